@@ -5,7 +5,7 @@
 #include "app/window/thememenu.h"
 #include "app/window/translations.h"
 #include "core/version.h"
-#include "io/builtin.h"
+#include "io/builtin/builtin.h"
 
 #include <QApplication>
 #include <QCommandLineParser>

@@ -1,5 +1,3 @@
-find_package(CLI11 2.1 REQUIRED)
-
 inferplan_library(cli PUBLIC inferplan_io inferplan_present
     PRIVATE inferplan_report Qt6::Widgets CLI11::CLI11 nlohmann_json::nlohmann_json)
 

@@ -1,6 +1,6 @@
 #include "cli/arguments.h"
 
-#include "core/planning/scenario.h"
+#include "core/scenario/scenario.h"
 #include "core/text/inputerror.h"
 #include "core/text/suggestion.h"
 #include "core/text/text.h"

@@ -1,8 +1,8 @@
 // The only file that knows CLI11, which is slow to compile. It splits the words; Arguments reads the values.
 #include "cli/commandline.h"
 
+#include "cli/catalog/commandcatalog.h"
 #include "cli/command.h"
-#include "cli/commandcatalog.h"
 #include "core/text/inputerror.h"
 #include "core/text/text.h"
 #include "core/version.h"

@@ -1,6 +1,6 @@
 #include "fit/summary.h"
 #include "io/estimation/calibrationfile.h"
-#include "io/files.h"
+#include "io/files/files.h"
 
 #include <fmt/core.h>
 

@@ -2,10 +2,10 @@
 
 #include "core/text/inputerror.h"
 #include "core/text/text.h"
-#include "io/builtin.h"
-#include "io/catalogfile.h"
+#include "io/builtin/builtin.h"
+#include "io/catalog/catalogfile.h"
 #include "io/estimation/calibrationfile.h"
-#include "io/files.h"
+#include "io/files/files.h"
 #include "io/onnx/onnxmodel.h"
 
 #include <charconv>

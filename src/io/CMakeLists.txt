@@ -7,8 +7,6 @@ add_custom_command(OUTPUT ${embeddedSource}
     COMMENT "Embedding data/"
     VERBATIM)
 
-find_package(yaml-cpp REQUIRED)
-
-inferplan_library(io PUBLIC inferplan_core PRIVATE nlohmann_json::nlohmann_json)
-target_link_libraries(inferplan_io PRIVATE onnx_proto yaml-cpp)
+inferplan_library(io PUBLIC inferplan_core Qt6::Core
+    PRIVATE nlohmann_json::nlohmann_json ONNX::onnx_proto yaml-cpp::yaml-cpp)
 target_sources(inferplan_io PRIVATE ${embeddedSource})

@@ -3,7 +3,7 @@
 #include "core/text/inputerror.h"
 #include "core/text/text.h"
 #include "core/version.h"
-#include "io/files.h"
+#include "io/files/files.h"
 #include "report/typesetter.h"
 
 #include <QBuffer>

@@ -1,5 +1,5 @@
-#include "io/checks.h"
-#include "io/files.h"
+#include "io/files/files.h"
+#include "io/scenario/checks.h"
 #include "support/runcli.h"
 #include "support/scratchfolder.h"
 

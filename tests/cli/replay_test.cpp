@@ -1,6 +1,6 @@
-#include "io/builtin.h"
-#include "io/files.h"
-#include "io/scenariofile.h"
+#include "io/builtin/builtin.h"
+#include "io/files/files.h"
+#include "io/scenario/scenariofile.h"
 #include "support/runcli.h"
 
 #include <gmock/gmock.h>

@@ -1,6 +1,6 @@
 #include "gui/windowtest.h"
 
-#include "io/builtin.h"
+#include "io/builtin/builtin.h"
 
 #include <QComboBox>
 #include <QMenu>

@@ -2,7 +2,7 @@
 #include "core/planning/edits.h"
 #include "core/text/text.h"
 #include "gui/windowtest.h"
-#include "io/builtin.h"
+#include "io/builtin/builtin.h"
 #include "present/labels.h"
 
 #include <QAbstractButton>

@@ -3,7 +3,7 @@
 #include "app/hardware/hardwaretab.h"
 #include "app/widgets/numberbox.h"
 #include "app/widgets/qttext.h"
-#include "io/builtin.h"
+#include "io/builtin/builtin.h"
 #include "support/fixtures.h"
 
 #include <QComboBox>

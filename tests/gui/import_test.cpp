@@ -1,5 +1,5 @@
 #include "gui/windowtest.h"
-#include "io/builtin.h"
+#include "io/builtin/builtin.h"
 #include "support/fixtures.h"
 
 #include <QApplication>

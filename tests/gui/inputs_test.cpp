@@ -2,8 +2,8 @@
 
 #include "app/widgets/numberbox.h"
 #include "app/widgets/textlabel.h"
-#include "io/builtin.h"
-#include "io/checks.h"
+#include "io/builtin/builtin.h"
+#include "io/scenario/checks.h"
 
 #include <QApplication>
 #include <QCheckBox>

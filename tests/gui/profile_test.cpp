@@ -1,10 +1,10 @@
 #include "windowtest.h"
 
 #include "app/export/deploymentmenu.h"
-#include "io/builtin.h"
-#include "io/checks.h"
-#include "io/files.h"
-#include "io/profilefile.h"
+#include "io/builtin/builtin.h"
+#include "io/files/files.h"
+#include "io/profile/profilefile.h"
+#include "io/scenario/checks.h"
 #include "support/fixtures.h"
 #include "support/profiles.h"
 

@@ -1,7 +1,7 @@
 #include "app/document/recovery.h"
 #include "core/planning/edits.h"
 #include "gui/windowtest.h"
-#include "io/builtin.h"
+#include "io/builtin/builtin.h"
 
 #include <QApplication>
 #include <QMessageBox>

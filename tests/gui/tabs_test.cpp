@@ -3,7 +3,7 @@
 #include "app/widgets/datatable.h"
 #include "app/widgets/numberbox.h"
 #include "charts/captions.h"
-#include "io/builtin.h"
+#include "io/builtin/builtin.h"
 
 #include <QAbstractItemModelTester>
 #include <QCheckBox>

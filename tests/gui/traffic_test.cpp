@@ -2,7 +2,7 @@
 
 #include "app/widgets/numberbox.h"
 #include "core/traffic/apply.h"
-#include "io/builtin.h"
+#include "io/builtin/builtin.h"
 
 #include <QApplication>
 #include <QCheckBox>

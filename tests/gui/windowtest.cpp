@@ -1,7 +1,7 @@
 #include "gui/windowtest.h"
 
 #include "app/widgets/textlabel.h"
-#include "io/builtin.h"
+#include "io/builtin/builtin.h"
 
 #include <QAction>
 #include <QApplication>

@@ -1,7 +1,7 @@
-#include "io/builtin.h"
+#include "io/builtin/builtin.h"
 
-#include "io/profilefile.h"
-#include "io/scenariofile.h"
+#include "io/profile/profilefile.h"
+#include "io/scenario/scenariofile.h"
 
 #include <gmock/gmock.h>
 

@@ -1,4 +1,4 @@
-#include "io/catalogfile.h"
+#include "io/catalog/catalogfile.h"
 
 #include "formatsupport.h"
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/text/inputerror.h"
-#include "io/checks.h"
-#include "io/files.h"
+#include "io/files/files.h"
+#include "io/scenario/checks.h"
 #include "support/fixtures.h"
 
 namespace inferplan {

@@ -1,7 +1,7 @@
 #include "core/text/inputerror.h"
-#include "io/builtin.h"
-#include "io/files.h"
-#include "io/scenariofile.h"
+#include "io/builtin/builtin.h"
+#include "io/files/files.h"
+#include "io/scenario/scenariofile.h"
 
 #include <gmock/gmock.h>
 

@@ -3,7 +3,7 @@
 
 #include "core/text/suggestion.h"
 #include "formatsupport.h"
-#include "io/textdecoding.h"
+#include "io/files/textdecoding.h"
 
 #include <gmock/gmock.h>
 

@@ -1,7 +1,7 @@
-#include "io/profilefile.h"
+#include "io/profile/profilefile.h"
 
 #include "formatsupport.h"
-#include "io/builtin.h"
+#include "io/builtin/builtin.h"
 #include "support/profiles.h"
 #include "support/scratchfolder.h"
 

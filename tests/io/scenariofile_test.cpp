@@ -1,8 +1,8 @@
-#include "io/scenariofile.h"
+#include "io/scenario/scenariofile.h"
 
 #include "core/traffic/apply.h"
 #include "formatsupport.h"
-#include "io/builtin.h"
+#include "io/builtin/builtin.h"
 
 #include <gmock/gmock.h>
 

@@ -1,10 +1,10 @@
 #include "formatsupport.h"
-#include "io/builtin.h"
-#include "io/catalogfile.h"
-#include "io/embedded.h"
-#include "io/prices/usercatalog.h"
-#include "io/profilefile.h"
-#include "io/scenariofile.h"
+#include "io/builtin/builtin.h"
+#include "io/builtin/embedded.h"
+#include "io/catalog/catalogfile.h"
+#include "io/catalog/usercatalog.h"
+#include "io/profile/profilefile.h"
+#include "io/scenario/scenariofile.h"
 
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/files.h"
+#include "io/files/files.h"
 
 #include <charconv>
 #include <map>

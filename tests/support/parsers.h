@@ -2,15 +2,15 @@
 
 #include "core/prices/apply.h"
 #include "core/text/inputerror.h"
-#include "io/builtin.h"
-#include "io/catalogfile.h"
+#include "io/builtin/builtin.h"
+#include "io/catalog/catalogfile.h"
+#include "io/catalog/usercatalog.h"
+#include "io/files/textdecoding.h"
 #include "io/import/modelimport.h"
 #include "io/llm/hfconfig.h"
 #include "io/prices/pricefile.h"
-#include "io/prices/usercatalog.h"
-#include "io/profilefile.h"
-#include "io/scenariofile.h"
-#include "io/textdecoding.h"
+#include "io/profile/profilefile.h"
+#include "io/scenario/scenariofile.h"
 
 #include <fstream>
 #include <stdexcept>

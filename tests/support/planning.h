@@ -2,7 +2,7 @@
 
 #include "core/planning/edits.h"
 #include "core/planning/planner.h"
-#include "io/builtin.h"
+#include "io/builtin/builtin.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/builtin.h"
+#include "io/builtin/builtin.h"
 #include "io/import/importfile.h"
 
 namespace inferplan {

@@ -6,7 +6,7 @@
 #include "core/prices/apply.h"
 #include "core/prices/edits.h"
 #include "core/text/text.h"
-#include "io/checks.h"
+#include "io/scenario/checks.h"
 
 #include <QCoreApplication>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/prices/usercatalog.h"
+#include "io/catalog/usercatalog.h"
 
 #include <QString>
 

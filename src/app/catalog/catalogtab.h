@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/planning/plantab.h"
-#include "io/prices/usercatalog.h"
+#include "app/plantabs/plantab.h"
+#include "io/catalog/usercatalog.h"
 #include "present/catalog/listings.h"
 
 namespace inferplan {

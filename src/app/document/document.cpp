@@ -2,8 +2,8 @@
 
 #include "app/widgets/qttext.h"
 #include "core/prices/carry.h"
-#include "io/checks.h"
-#include "io/scenariofile.h"
+#include "io/scenario/checks.h"
+#include "io/scenario/scenariofile.h"
 
 namespace inferplan {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/planning/scenario.h"
 #include "core/prices/shelf.h"
+#include "core/scenario/scenario.h"
 
 #include <QObject>
 #include <QUndoStack>

@@ -4,9 +4,9 @@
 #include "app/widgets/dialogs.h"
 #include "app/widgets/qttext.h"
 #include "core/text/inputerror.h"
-#include "io/files.h"
-#include "io/prices/usercatalog.h"
-#include "io/scenariofile.h"
+#include "io/catalog/usercatalog.h"
+#include "io/files/files.h"
+#include "io/scenario/scenariofile.h"
 
 #include <QDateTime>
 #include <QDir>

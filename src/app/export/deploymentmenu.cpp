@@ -4,7 +4,7 @@
 #include "app/planning/planservice.h"
 #include "app/widgets/dialogs.h"
 #include "app/widgets/qttext.h"
-#include "io/builtin.h"
+#include "io/builtin/builtin.h"
 #include "io/export/exportfolder.h"
 #include "present/deployment/guide.h"
 #include "present/format.h"

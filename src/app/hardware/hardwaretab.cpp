@@ -2,7 +2,7 @@
 
 #include "app/widgets/dialogs.h"
 #include "app/widgets/qttext.h"
-#include "io/builtin.h"
+#include "io/builtin/builtin.h"
 #include "io/llm/hfconfig.h"
 #include "ui_hardwaretab.h"
 

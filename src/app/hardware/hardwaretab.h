@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/planning/plantab.h"
+#include "app/plantabs/plantab.h"
 #include "present/hardware/topics.h"
 
 namespace inferplan {

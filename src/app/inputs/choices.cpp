@@ -1,7 +1,7 @@
 #include "app/inputs/choices.h"
 
 #include "core/estimation/calibration.h"
-#include "io/builtin.h"
+#include "io/builtin/builtin.h"
 
 #include <algorithm>
 

@@ -3,7 +3,7 @@
 #include "app/planning/planservice.h"
 #include "app/widgets/wheelguard.h"
 #include "core/planning/edits.h"
-#include "io/builtin.h"
+#include "io/builtin/builtin.h"
 #include "ui_inputpanel.h"
 
 #include <QMenu>

@@ -1,7 +1,7 @@
 #include "app/inputs/photosizes.h"
 
 #include "core/estimation/preparation.h"
-#include "io/builtin.h"
+#include "io/builtin/builtin.h"
 
 #include <QCoreApplication>
 

@@ -1,7 +1,7 @@
 #include "app/planning/planworker.h"
 
 #include "app/document/document.h"
-#include "io/builtin.h"
+#include "io/builtin/builtin.h"
 
 namespace inferplan {
 namespace {

@@ -5,7 +5,7 @@
 #include "app/widgets/dialogs.h"
 #include "app/widgets/qttext.h"
 #include "core/planning/edits.h"
-#include "io/profilefile.h"
+#include "io/profile/profilefile.h"
 
 #include <QMenu>
 

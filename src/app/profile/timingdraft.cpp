@@ -3,7 +3,7 @@
 #include "app/widgets/numberbox.h"
 #include "core/text/suggestion.h"
 #include "core/text/text.h"
-#include "io/checks.h"
+#include "io/scenario/checks.h"
 
 #include <QLocale>
 #include <QRegularExpression>

@@ -2,7 +2,7 @@
 
 #include "app/inputs/choices.h"
 #include "core/hardware/peaks.h"
-#include "io/checks.h"
+#include "io/scenario/checks.h"
 #include "ui_timingeditor.h"
 
 namespace inferplan {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/inputs/binder.h"
-#include "app/planning/plantab.h"
+#include "app/plantabs/plantab.h"
 
 #include <QTimer>
 

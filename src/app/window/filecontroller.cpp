@@ -3,8 +3,8 @@
 #include "app/document/document.h"
 #include "app/widgets/dialogs.h"
 #include "app/widgets/qttext.h"
-#include "io/builtin.h"
-#include "io/scenariofile.h"
+#include "io/builtin/builtin.h"
+#include "io/scenario/scenariofile.h"
 
 #include <QAbstractSpinBox>
 #include <QDir>

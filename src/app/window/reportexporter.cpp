@@ -2,7 +2,7 @@
 
 #include "app/widgets/dialogs.h"
 #include "app/widgets/qttext.h"
-#include "io/builtin.h"
+#include "io/builtin/builtin.h"
 #include "present/wholereport.h"
 #include "report/pdfreport.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/planning/scenario.h"
+#include "core/scenario/scenario.h"
 
 namespace inferplan {
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/estimation/curvesource.h"
-#include "core/planning/scenario.h"
 #include "core/queueing/simulator.h"
+#include "core/scenario/scenario.h"
 
 #include <list>
 #include <map>

@@ -1,7 +1,7 @@
 #include "core/prices/apply.h"
 
-#include "core/planning/scenario.h"
 #include "core/prices/figures.h"
+#include "core/scenario/scenario.h"
 #include "core/text/inputerror.h"
 #include "core/text/suggestion.h"
 #include "core/text/text.h"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/planning/scenario.h"
 #include "core/prices/changes.h"
+#include "core/scenario/scenario.h"
 
 namespace inferplan {
 

@@ -1,6 +1,6 @@
 #include "core/prices/changes.h"
 
-#include "core/planning/scenario.h"
+#include "core/scenario/scenario.h"
 
 #include <algorithm>
 

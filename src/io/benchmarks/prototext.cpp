@@ -1,8 +1,8 @@
 #include "io/benchmarks/prototext.h"
 
 #include "core/text/text.h"
+#include "io/files/textdecoding.h"
 #include "io/table/words.h"
-#include "io/textdecoding.h"
 
 #include <algorithm>
 #include <charconv>

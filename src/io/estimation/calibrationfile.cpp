@@ -2,8 +2,8 @@
 
 #include "core/text/inputerror.h"
 #include "core/text/text.h"
-#include "io/builtin.h"
-#include "io/embedded.h"
+#include "io/builtin/builtin.h"
+#include "io/builtin/embedded.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>

@@ -4,7 +4,7 @@
 #include "core/text/text.h"
 #include "io/export/kubernetes.h"
 #include "io/export/tritonexport.h"
-#include "io/files.h"
+#include "io/files/files.h"
 
 #include <fstream>
 

@@ -1,15 +1,15 @@
 #include "io/import/importfile.h"
 
 #include "core/text/text.h"
-#include "io/builtin.h"
-#include "io/files.h"
+#include "io/builtin/builtin.h"
+#include "io/files/files.h"
+#include "io/files/textdecoding.h"
 #include "io/import/devices.h"
 #include "io/json/reader.h"
 #include "io/llm/hfconfig.h"
-#include "io/profilefile.h"
-#include "io/scenariofile.h"
+#include "io/profile/profilefile.h"
+#include "io/scenario/scenariofile.h"
 #include "io/table/tablereader.h"
-#include "io/textdecoding.h"
 
 #include <algorithm>
 #include <fstream>

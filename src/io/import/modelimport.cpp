@@ -3,7 +3,7 @@
 #include "core/estimation/curvesource.h"
 #include "core/text/text.h"
 #include "io/benchmarks/fields.h"
-#include "io/builtin.h"
+#include "io/builtin/builtin.h"
 #include "io/llm/hfconfig.h"
 #include "io/table/words.h"
 

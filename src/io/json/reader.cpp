@@ -3,8 +3,8 @@
 #include "core/text/inputerror.h"
 #include "core/text/suggestion.h"
 #include "core/text/text.h"
+#include "io/files/textdecoding.h"
 #include "io/json/decimal.h"
-#include "io/textdecoding.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 #include "io/json/writer.h"
 
+#include "io/files/textdecoding.h"
 #include "io/json/decimal.h"
-#include "io/textdecoding.h"
 
 #include <fmt/core.h>
 

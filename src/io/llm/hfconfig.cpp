@@ -3,8 +3,8 @@
 #include "core/explain/decode.h"
 #include "core/text/inputerror.h"
 #include "core/text/text.h"
-#include "io/embedded.h"
-#include "io/files.h"
+#include "io/builtin/embedded.h"
+#include "io/files/files.h"
 #include "io/llm/hfshape.h"
 
 #include <algorithm>

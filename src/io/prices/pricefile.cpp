@@ -2,9 +2,9 @@
 
 #include "core/planning/findings.h"
 #include "core/text/text.h"
-#include "io/files.h"
+#include "io/files/files.h"
+#include "io/files/textdecoding.h"
 #include "io/prices/sheetreaders.h"
-#include "io/textdecoding.h"
 
 #include <chrono>
 

@@ -3,7 +3,7 @@
 
 #include "app/widgets/theme.h"
 #include "app/window/mainwindow.h"
-#include "io/builtin.h"
+#include "io/builtin/builtin.h"
 
 #include <QApplication>
 #include <QSettings>

@@ -1,6 +1,6 @@
 #include "core/planning/edits.h"
 #include "core/replay/replay.h"
-#include "io/builtin.h"
+#include "io/builtin/builtin.h"
 
 #include <benchmark/benchmark.h>
 

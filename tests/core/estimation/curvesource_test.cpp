@@ -1,7 +1,7 @@
 #include "core/estimation/curvesource.h"
 #include "core/estimation/preparation.h"
 #include "core/hardware/peaks.h"
-#include "io/builtin.h"
+#include "io/builtin/builtin.h"
 
 #include <gtest/gtest.h>
 

@@ -4,7 +4,7 @@
 #include "core/explain/readings.h"
 #include "core/explain/slices.h"
 #include "core/hardware/peaks.h"
-#include "io/builtin.h"
+#include "io/builtin/builtin.h"
 
 #include <gtest/gtest.h>
 

@@ -2,7 +2,7 @@
 
 #include "core/explain/roofline.h"
 #include "core/explain/transformer.h"
-#include "io/builtin.h"
+#include "io/builtin/builtin.h"
 #include "io/llm/hfconfig.h"
 
 #include <gtest/gtest.h>

@@ -6,7 +6,7 @@
 #include "core/prices/refresh.h"
 #include "core/prices/shelf.h"
 #include "core/text/inputerror.h"
-#include "io/builtin.h"
+#include "io/builtin/builtin.h"
 
 #include <gmock/gmock.h>
 

@@ -1,6 +1,6 @@
 #include "fit/leastsquares.h"
 #include "fit/summary.h"
-#include "io/builtin.h"
+#include "io/builtin/builtin.h"
 #include "io/estimation/calibrationfile.h"
 #include "support/measurements.h"
 

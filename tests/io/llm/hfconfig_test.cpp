@@ -1,9 +1,9 @@
 #include "io/llm/hfconfig.h"
 
 #include "core/text/inputerror.h"
-#include "io/builtin.h"
-#include "io/files.h"
-#include "io/scenariofile.h"
+#include "io/builtin/builtin.h"
+#include "io/files/files.h"
+#include "io/scenario/scenariofile.h"
 #include "support/fixtures.h"
 
 #include <gmock/gmock.h>

@@ -1,7 +1,7 @@
 #include "io/onnx/onnxmodel.h"
 
 #include "core/text/inputerror.h"
-#include "io/builtin.h"
+#include "io/builtin/builtin.h"
 #include "support/measurements.h"
 
 #include <gmock/gmock.h>

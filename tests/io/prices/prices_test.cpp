@@ -1,9 +1,9 @@
 #include "core/prices/apply.h"
 #include "core/prices/edits.h"
-#include "io/builtin.h"
-#include "io/files.h"
+#include "io/builtin/builtin.h"
+#include "io/catalog/usercatalog.h"
+#include "io/files/files.h"
 #include "io/prices/pricefile.h"
-#include "io/prices/usercatalog.h"
 #include "support/datafolder.h"
 #include "support/fixtures.h"
 

@@ -3,7 +3,7 @@
 #include "core/explain/launches.h"
 #include "core/explain/readings.h"
 #include "core/planning/edits.h"
-#include "io/builtin.h"
+#include "io/builtin/builtin.h"
 #include "io/llm/hfconfig.h"
 
 #include <gmock/gmock.h>

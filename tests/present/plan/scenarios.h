@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/planning/edits.h"
-#include "io/builtin.h"
+#include "io/builtin/builtin.h"
 
 #include "core/planning/planner.h"
 

@@ -1,0 +1,26 @@
+#include "app/plantabs/overviewtab.h"
+
+#include "app/inputs/sharededits.h"
+#include "present/plan/overviewcharts.h"
+#include "ui_overviewtab.h"
+
+namespace inferplan {
+
+OverviewTab::OverviewTab(PlanService& plans, QWidget* parent)
+    : PlanTab(plans, parent), m_ui(std::make_unique<Ui::OverviewTab>()) {
+    m_ui->setupUi(this);
+    dragWithMarkers(*m_ui->throughputChart, document(), dragBatchLimit);
+    dragWithMarkers(*m_ui->latencyChart, document(), dragPeak);
+    dragWithMarkers(*m_ui->costChart, document(), dragPeak);
+}
+
+OverviewTab::~OverviewTab() = default;
+
+void OverviewTab::showOverview(const std::shared_ptr<const Overview>& overview) {
+    m_ui->throughputChart->setChart(throughputChart(*overview));
+    m_ui->latencyChart->setChart(latencyChart(*overview));
+    m_ui->costChart->setChart(costChart(*overview));
+    m_ui->stageChart->setChart(stageChart(*overview));
+}
+
+} // namespace inferplan

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "app/plantabs/plantab.h"
+
+namespace inferplan {
+
+namespace Ui {
+class OverviewTab;
+}
+
+/// Throughput, latency, cost and the load of each stage. Dragging a marker moves its slider.
+class OverviewTab : public PlanTab {
+    Q_OBJECT
+
+public:
+    explicit OverviewTab(PlanService& plans, QWidget* parent = nullptr);
+    ~OverviewTab() override;
+
+protected:
+    void showOverview(const std::shared_ptr<const Overview>& overview) override;
+
+private:
+    std::unique_ptr<Ui::OverviewTab> m_ui;
+};
+
+} // namespace inferplan

@@ -1,0 +1,26 @@
+#include "app/plantabs/plantab.h"
+
+namespace inferplan {
+
+PlanTab::PlanTab(PlanService& plans, QWidget* parent) : QWidget(parent), m_plans(plans), m_worker(plans.document()) {
+    connect(&plans, &PlanService::overviewChanged, this, &PlanTab::refresh);
+    connect(&m_worker, &PlanWorker::failed, &plans, &PlanService::failed);
+}
+
+void PlanTab::refresh() {
+    m_stale = !isVisible() || !m_plans.overview();
+    if (!m_stale)
+        showOverview(m_plans.overview());
+}
+
+void PlanTab::showEvent(QShowEvent* /*event*/) {
+    if (m_stale)
+        refresh();
+}
+
+void PlanTab::hideEvent(QHideEvent* /*event*/) {
+    m_stale = m_stale || m_worker.isBusy();
+    m_worker.cancel();
+}
+
+} // namespace inferplan

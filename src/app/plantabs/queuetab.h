@@ -1,0 +1,33 @@
+#pragma once
+
+#include "app/plantabs/plantab.h"
+
+namespace inferplan {
+
+namespace Ui {
+class QueueTab;
+}
+
+/// How one fleet's queue behaves. A click on the map sets the peak and the batch limit.
+class QueueTab : public PlanTab {
+    Q_OBJECT
+
+public:
+    explicit QueueTab(PlanService& plans, QWidget* parent = nullptr);
+    ~QueueTab() override;
+
+protected:
+    void showOverview(const std::shared_ptr<const Overview>& overview) override;
+
+private:
+    void showNoPlan(const Overview& overview, Side side);
+    void computeMap(const std::shared_ptr<const Overview>& overview, Side side);
+
+    std::unique_ptr<Ui::QueueTab> m_ui;
+    std::optional<Side> m_chosenSide; ///< Until the user chooses, the GPU side if it has a plan.
+    std::optional<Side> m_mapSide;
+    QueueMap m_map; ///< Stays on show, under the moving marker, until the next is ready.
+    PlanWorker m_backlogWorker;
+};
+
+} // namespace inferplan

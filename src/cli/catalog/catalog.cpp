@@ -1,0 +1,186 @@
+#include "cli/flags/marketflags.h"
+#include "cli/flags/scenarioflags.h"
+#include "core/hardware/peaks.h"
+#include "core/text/inputerror.h"
+#include "core/text/text.h"
+#include "io/builtin/builtin.h"
+#include "present/catalog/listings.h"
+#include "present/format.h"
+#include "present/labels.h"
+
+#include <nlohmann/json.hpp>
+
+namespace inferplan {
+namespace {
+
+/// A type with its price in the region asked for.
+struct CatalogEntry {
+    const Instance* instance = nullptr;
+    const RegionPrice* listing = nullptr; ///< Null where the type is not sold.
+    std::optional<DollarsPerHour> price;
+    std::string date;
+};
+
+CatalogEntry catalogEntry(const Instance& instance, const Market& market, bool regionGiven) {
+    const std::string& usual = commandCatalog().provider(instance.provider)->regions.at(0);
+    const RegionPrice* listing = instance.priceIn(regionGiven ? market.region : usual);
+    if (!listing && !regionGiven && !instance.prices.empty())
+        listing = &instance.prices.front();
+    if (!listing)
+        return {&instance};
+    return {&instance, listing, listing->under(market.pricing), listing->dateUnder(market.pricing)};
+}
+
+std::vector<CatalogEntry> catalogEntries(const Arguments& arguments, const Market& market) {
+    const Catalog& catalog = commandCatalog();
+    const auto name = arguments.text("NAME");
+    std::vector<const Instance*> instances(catalog.instances.size());
+    std::ranges::transform(catalog.instances, instances.begin(), [](const Instance& each) { return &each; });
+    if (name)
+        instances = instancesNamed(*name, catalog);
+
+    std::vector<CatalogEntry> entries;
+    for (const Instance* instance : instances) {
+        const CatalogEntry entry = catalogEntry(*instance, market, arguments.has("--region"));
+        if ((market.provider == anyChoice || market.provider == instance->provider) && (name || entry.listing))
+            entries.push_back(entry);
+    }
+    if (name && entries.empty()) {
+        throw InputError(phrase("{} belongs to {}, not to {}.", *name, catalog.provider(instances[0]->provider)->name,
+                                catalog.provider(market.provider)->name));
+    }
+    return entries;
+}
+
+std::vector<std::string> precisionNamesOf(const Instance& instance) {
+    std::vector<std::string> names;
+    for (const Precision precision : allPrecisions) {
+        if (canRun(instance, precision))
+            names.emplace_back(nameOf(precision));
+    }
+    return names;
+}
+
+JsonOutput catalogEntryJson(const CatalogEntry& entry) {
+    const Instance& instance = *entry.instance;
+    JsonOutput json;
+    json["instance"] = instance.name;
+    json["provider"] = instance.provider;
+    json["family"] = instance.family;
+    json["vcpus"] = instance.vcpus;
+    json["physical_cores"] = instance.physicalCores();
+    json["cpu"] = instance.cpu->id;
+    json["memory_gib"] = instance.memory / gibibytes(1);
+    json["gpu"] = instance.gpu ? JsonOutput(instance.gpu->id) : nullptr;
+    json["gpu_count"] = instance.gpuCount;
+    json["network_baseline_gbps"] = instance.networkBaseline / gigabitsPerSecond(1);
+    json["precisions"] = precisionNamesOf(instance);
+    json["region"] = entry.listing ? JsonOutput(entry.listing->region) : nullptr;
+    json["usd_per_hour"] = entry.price ? JsonOutput(entry.price->value) : nullptr;
+    json["price_date"] = entry.listing ? JsonOutput(entry.date) : nullptr;
+    return json;
+}
+
+std::string hourlyOrNone(std::optional<DollarsPerHour> price) {
+    return price ? formatHourly(*price) : std::string(noFigure);
+}
+
+Table regionPriceTable(const Instance& instance) {
+    Table table{{{phrase("Region")}}};
+    for (int pricing = 0; pricing < enumCount<Pricing>; ++pricing)
+        table.columns.push_back({capitalised(displayName(static_cast<Pricing>(pricing))), true});
+    table.columns.push_back({phrase("Price date")});
+    for (const RegionPrice& listing : instance.prices) {
+        auto& row = table.rows.emplace_back(1, listing.region);
+        std::ranges::transform(listing.perHour, std::back_inserter(row), hourlyOrNone);
+        row.push_back(priceDates(listing));
+    }
+    return table;
+}
+
+Section instanceSection(const Instance& instance) {
+    Table facts{{{}, {}}};
+    facts.rows = {
+        {phrase("Cloud"), commandCatalog().provider(instance.provider)->name},
+        {"CPU", instance.cpu->name},
+        {"vCPUs", phrase("{} on {}", instance.vcpus, formatCount(instance.physicalCores(), phrase("physical core")))},
+        {phrase("Memory"), formatNumber(instance.memory / gibibytes(1)) + " GiB"},
+        {"GPU", instance.gpu ? chipName(instance) : phrase("none")},
+        {phrase("Network"), phrase("{} baseline, {} in bursts", formatBitRate(instance.networkBaseline),
+                                   formatBitRate(instance.networkBurst))},
+        {phrase("Precisions"), joined(precisionNamesOf(instance), ", ")}};
+    if (!instance.provenance.unverified.empty())
+        facts.rows.push_back({phrase("Unverified"), instance.provenance.unverified});
+    return {instance.name, {std::move(facts), regionPriceTable(instance)}};
+}
+
+Section catalogListSection(const std::vector<CatalogEntry>& entries, Pricing pricing) {
+    Table table{{{phrase("Type")},
+                 {"vCPUs", true},
+                 {phrase("Cores"), true},
+                 {"GiB", true},
+                 {phrase("GPU or CPU")},
+                 {phrase("Region")},
+                 {capitalised(displayName(pricing)), true},
+                 {phrase("Price date")}}};
+    for (const auto& [instance, listing, price, date] : entries) {
+        table.rows.push_back({instance->name, formatWhole(instance->vcpus), formatWhole(instance->physicalCores()),
+                              formatNumber(instance->memory / gibibytes(1)), chipName(*instance),
+                              listing ? listing->region : "", hourlyOrNone(price), date});
+    }
+    return {{}, {std::move(table)}};
+}
+
+void printBuiltins(const std::vector<BuiltinEntry>& entries, const char* key, bool asJson, Console& console) {
+    Table table{{{phrase("Id")}, {phrase("Name")}}};
+    JsonOutput json{{key, JsonOutput::array()}};
+    for (const auto& [id, name] : entries) {
+        table.rows.push_back({id, name});
+        json[key].push_back({{"id", id}, {"name", name}});
+    }
+    if (asJson)
+        console.printJson(json);
+    else
+        console.print({{{}, {std::move(table)}}});
+}
+
+void printInstances(const Arguments& arguments, Console& console) {
+    const Market market = marketFrom(arguments, {.provider = std::string(anyChoice)}, commandCatalog());
+    const std::vector<CatalogEntry> entries = catalogEntries(arguments, market);
+    const bool single = commandCatalog().instance(arguments.text("NAME").value_or("")) != nullptr;
+    if (!arguments.has("--json")) {
+        console.print({single ? instanceSection(*entries[0].instance) : catalogListSection(entries, market.pricing)});
+        return;
+    }
+    JsonOutput list = JsonOutput::array();
+    std::ranges::transform(entries, std::back_inserter(list), catalogEntryJson);
+    console.printJson(single ? list[0] : JsonOutput{{"instances", list}});
+}
+
+ExitStatus runCatalog(const Arguments& arguments, Console& console) {
+    arguments.refuseBoth("--models", "--examples");
+    arguments.refuseBoth("NAME", "--models");
+    arguments.refuseBoth("NAME", "--examples");
+    if (arguments.has("--models"))
+        printBuiltins(builtinModels(), "models", arguments.has("--json"), console);
+    else if (arguments.has("--examples"))
+        printBuiltins(exampleScenarios(), "examples", arguments.has("--json"), console);
+    else
+        printInstances(arguments, console);
+    return ExitStatus::Answer;
+}
+
+} // namespace
+
+Command catalogCommand() {
+    std::vector<Flag> flags = marketFlags();
+    flags.insert(flags.begin(), {{"NAME", "", phrase("An instance type to describe, or a family to list")},
+                                 jsonFlag(),
+                                 {"--models", "", phrase("List the built-in models instead")},
+                                 {"--examples", "", phrase("List the example scenarios instead")}});
+    return {"catalog", phrase("List instance types and their prices"),
+            "  inferplan-cli catalog g4dn.xlarge\n  inferplan-cli catalog --provider gcp --pricing spot",
+            std::move(flags), runCatalog};
+}
+
+} // namespace inferplan

@@ -1,0 +1,103 @@
+#include "cli/import/importjson.h"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+namespace inferplan {
+namespace {
+
+template <class Enum>
+JsonOutput enumNameOrNull(std::optional<Enum> value) {
+    return value ? JsonOutput(nameOf(*value)) : nullptr;
+}
+
+JsonOutput millisecondsOrNull(std::optional<Seconds> time) {
+    return time ? JsonOutput(inMilliseconds(*time)) : nullptr;
+}
+
+/// The tool's other figures are given only for a batch that was measured once, since they cannot be averaged.
+JsonOutput measuredPointsJson(const MeasuredCurve& measured) {
+    JsonOutput points = JsonOutput::array();
+    const BatchCurve curve = measured.curve().value();
+    for (const auto& [batch, time] : curve.points()) {
+        const auto runs = std::ranges::equal_range(measured.measurements, std::optional(batch), {}, &TimedBatch::batch);
+        const TimedBatch only = runs.size() == 1 ? runs.front() : TimedBatch{};
+        const std::optional<PerSecond> rate = only.batchRate ? *only.batchRate * batch : only.itemRate;
+        points.push_back({{"batch", batch},
+                          {"latency_ms", inMilliseconds(time)},
+                          {"compute_ms", millisecondsOrNull(only.computeTime)},
+                          {"p99_ms", millisecondsOrNull(only.p99)},
+                          {"throughput_per_s", rate ? JsonOutput(rate->value) : nullptr}});
+    }
+    return points;
+}
+
+JsonOutput measuredCurveJson(const MeasuredCurve& measured) {
+    const RunSetup& setup = measured.setup;
+    const BatchLine line = measured.curve().value().line();
+    return {{"device", measured.knownDevice ? JsonOutput(setup.device) : nullptr},
+            {"cores", setup.cores ? JsonOutput(*setup.cores) : nullptr},
+            {"precision", enumNameOrNull(setup.precision)},
+            {"runtime", enumNameOrNull(setup.runtime)},
+            {"includes_transfers", setup.includesTransfers},
+            {"points", measuredPointsJson(measured)},
+            {"fixed_ms", inMilliseconds(line.fixed)},
+            {"per_item_ms", inMilliseconds(line.perItem)}};
+}
+
+} // namespace
+
+void addModelKeys(JsonOutput& json, const ModelImport& model) {
+    const ModelProfile& profile = model.profile;
+    json["parameters"] = orNull(profile.parameters);
+    json["flops_per_item"] = profile.flopsPerItem ? JsonOutput(profile.flopsPerItem->value) : nullptr;
+    json["input_shape"] = profile.inputShape.empty() ? nullptr : JsonOutput(profile.inputShape);
+    json["layers"] = profile.layers.size();
+    json["uncounted"] = model.uncounted;
+    const std::vector<MeasuredCurve>& curves = model.measured.curves;
+    if (!curves.empty())
+        json.update(measuredCurveJson(curves.front()));
+    for (std::size_t index = 1; index < curves.size(); ++index)
+        json["other_curves"].push_back(measuredCurveJson(curves[index]));
+    json["lacks"] = JsonOutput::array();
+    for (const Detail detail : model.measured.lacks)
+        json["lacks"].push_back(nameOf(detail));
+    json["warnings"] = model.measured.notes;
+}
+
+void addTrafficKeys(JsonOutput& json, const TrafficFile& traffic) {
+    const Recording& recording = traffic.recording;
+    const std::optional<RequestLog>& log = recording.log;
+    json["mean_per_s"] = recording.mean.value;
+    json["peak_per_s"] = recording.peak.value;
+    json["requests"] = log ? JsonOutput(log->requests) : JsonOutput(requestsIn(recording));
+    json["duration_s"] = (log ? log->span : recording.duration()).value;
+    json["step_s"] = log ? nullptr : JsonOutput(recording.step.value);
+    json["busiest_minute_per_s"] = log ? JsonOutput(log->busiestMinute.value) : nullptr;
+    json["burstiness"] = log ? JsonOutput(log->burstiness) : nullptr;
+    json["warnings"] = traffic.notes;
+}
+
+void addTritonKeys(JsonOutput& json, const TritonConfig& config) {
+    json["name"] = config.name;
+    json["backend"] = config.backend;
+    json["input_shape"] = config.inputShape.empty() ? nullptr : JsonOutput(config.inputShape);
+    json["max_batch_size"] = config.maxBatchSize;
+    json["dynamic_batching"] = config.dynamicBatching;
+    json["max_batch"] = config.batching.maxBatch;
+    json["max_delay_ms"] = inMilliseconds(config.batching.maxDelay);
+    json["queue_limit"] = config.batching.queueLimit ? JsonOutput(*config.batching.queueLimit) : nullptr;
+    json["preferred_batch_sizes"] = config.preferredSizes;
+    json["instances_per_gpu"] = config.instancesPerGpu;
+    json["cpu_instances"] = config.cpuInstances;
+    json["warnings"] = config.warnings;
+}
+
+void addLanguageModelKeys(JsonOutput& json, const LanguageModel& model) {
+    json["parameters"] = model.parameters;
+    json["active_parameters"] = model.activeParameters;
+    json["flops_per_item"] = nullptr;
+    json["warnings"] = model.caveats;
+}
+
+} // namespace inferplan

@@ -1,0 +1,84 @@
+#include "cli/flags/scenarioflags.h"
+#include "core/text/inputerror.h"
+#include "core/text/text.h"
+#include "io/builtin/builtin.h"
+#include "io/export/exportfolder.h"
+#include "present/deployment/guide.h"
+#include "present/format.h"
+
+#include <nlohmann/json.hpp>
+
+namespace inferplan {
+namespace {
+
+JsonOutput loadTestJson(const Deployment& deployment) {
+    const LoadTest& test = deployment.loadTest;
+    const auto percentile = [&latency = test.result.latency](double share) {
+        return latency ? JsonOutput(inMilliseconds(latency->quantile(share))) : JsonOutput();
+    };
+    return {{"command", loadTestCommand(deployment)},
+            {"rate_per_s", test.rate.value},
+            {"mean_batch", test.result.meanBatch},
+            {"busy", test.result.busy},
+            {"mean_queue_ms", test.meanWait ? JsonOutput(inMilliseconds(*test.meanWait)) : JsonOutput()},
+            {"mean_compute_ms", inMilliseconds(test.meanCompute)},
+            {"p50_ms", percentile(0.5)},
+            {"p95_ms", percentile(0.95)},
+            {"p99_ms", percentile(0.99)}};
+}
+
+JsonOutput exportJson(const Deployment& deployment, const std::vector<std::string>& paths) {
+    const Option& option = deployment.option;
+    return {{"files", paths},
+            {"name", deployment.name},
+            {"kind", nameOf(option.side)},
+            {"instance", option.servers.instance().name},
+            {"count", option.servers.count},
+            {"meets_target", option.meetsTarget()},
+            {"max_batch", option.queue.maxBatch},
+            {"max_delay_ms", inMilliseconds(option.queue.maxDelay)},
+            {"queue_limit", deployment.queueLimit},
+            {"target_queue_ms", inMilliseconds(deployment.targetQueueTime)},
+            {"load_test", loadTestJson(deployment)}};
+}
+
+ExitStatus runExport(const Arguments& arguments, Console& console) {
+    const auto side = arguments.choice<Side>("--side");
+    const std::string folder = arguments.text("--output").value();
+    const Scenario scenario = scenarioFrom(arguments, console);
+    Planner planner(commandCatalog(), builtinCalibration());
+    const Deployment deployment = deploymentOf(planner, scenario, side);
+    const std::vector<ExportFile> files = exportFiles(deployment, deploymentGuide(deployment), folder);
+    if (const auto foreign = foreignFilesInTheWay(files); !foreign.empty() && !arguments.has("--force"))
+        throw InputError(phrase("{}: the export would replace your own {}. Choose another folder, or add --force.",
+                                folder, listed(foreign)));
+    writeExport(files);
+
+    std::vector<std::string> paths;
+    std::ranges::transform(files, std::back_inserter(paths), [](const ExportFile& file) { return file.path.string(); });
+    if (arguments.has("--json")) {
+        console.printJson(exportJson(deployment, paths));
+    } else {
+        Section written{phrase("Files")};
+        for (const std::string& path : paths)
+            written.blocks.emplace_back(Paragraph{path, Paragraph::Style::Bullet});
+        console.print({deploymentSummary(deployment), loadTestSection(deployment), written});
+    }
+    return deployment.option.meetsTarget() ? ExitStatus::Answer : ExitStatus::TargetMissed;
+}
+
+} // namespace
+
+Command exportCommand() {
+    return {"export", phrase("Write Triton and Kubernetes settings, and the load test that confirms them"),
+            "  inferplan-cli export service.json -o deploy\n  inferplan-cli export --side cpu -o deploy-cpu",
+            withScenarioFlags({
+                {"-o,--output", "DIR", phrase("The folder to write to"), {}, Flag::Use::Required},
+                {"--side", choicesOf<Side>(), phrase("The plan to export; otherwise the recommended one")},
+                {"--force", "", phrase("Replace files there that an export did not write")},
+                jsonFlag(),
+            }),
+            runExport};
+}
+
+} // namespace inferplan

@@ -1,0 +1,87 @@
+#include "cli/flags/scenarioflags.h"
+#include "cli/planning/planjson.h"
+#include "core/planning/ranking.h"
+#include "core/text/text.h"
+#include "io/builtin/builtin.h"
+#include "io/files/files.h"
+#include "present/format.h"
+#include "present/plan/evidence.h"
+#include "present/plan/options.h"
+#include "present/plan/summary.h"
+
+#include <algorithm>
+#include <future>
+#include <nlohmann/json.hpp>
+
+namespace inferplan {
+namespace {
+
+constexpr int usualOptionRows = 8;
+
+std::vector<Section> planSections(const PlanAnswer& answer, std::size_t optionRows) {
+    const Scenario& scenario = answer.scenario;
+    Section verdict{{}, verdictBlocks(scenario, answer.comparison)};
+    verdict.blocks.emplace(verdict.blocks.begin(), Paragraph{questionText(scenario, commandCatalog())});
+    if (Table sides = sideBySide(scenario, answer.comparison); !sides.rows.empty())
+        verdict.blocks.emplace_back(std::move(sides));
+    if (!answer.sensitivities)
+        verdict.blocks.emplace_back(Paragraph{breakEvenText(scenario, answer.breakEven)});
+
+    std::vector<Section> sections = {std::move(verdict), {phrase("Warnings"), warningBlocks(answer.warnings)}};
+    if (const std::size_t rows = std::min(optionRows, answer.options.size()); rows > 0) {
+        sections.push_back({phrase("Options: the first {} of {}", rows, answer.options.size()),
+                            {optionsTable(scenario, std::span(answer.options).first(rows)).table}});
+    }
+    if (answer.sensitivities) {
+        sections.push_back(arithmeticSection(scenario, answer.comparison));
+        sections.push_back(firmnessSection(scenario, answer.comparison, answer.breakEven, *answer.sensitivities));
+        sections.push_back(assumptionsSection(scenario, answer.comparison, commandCatalog()));
+    }
+    std::erase_if(sections, [](const Section& section) { return section.blocks.empty(); });
+    return sections;
+}
+
+ExitStatus runPlan(const Arguments& arguments, Console& console) {
+    const auto top = arguments.whole("--top", 0, limits::maxMachines);
+    PlanAnswer answer{scenarioFrom(arguments, console)};
+    const Scenario& scenario = answer.scenario;
+    const Catalog& catalog = commandCatalog();
+    // Screening the CPU types is about half of the work.
+    auto cpuOptions = std::async([&] {
+        Planner helper(catalog, builtinCalibration());
+        return screenSide(helper, scenario, Side::Cpu);
+    });
+    Planner planner(catalog, builtinCalibration());
+    answer.comparison = planner.compare(scenario);
+    answer.breakEven = breakEven(planner, scenario);
+    if (arguments.has("--details"))
+        answer.sensitivities = sensitivities(planner, scenario);
+    std::deque<Option> gpuOptions = screenSide(planner, scenario, Side::Gpu);
+    answer.options = rankScreened(planner, scenario, cpuOptions.get(), std::move(gpuOptions));
+    answer.warnings = warningsFor(scenario, answer.comparison, answer.options, currentDate());
+
+    if (const auto path = arguments.text("--csv"))
+        writeFileAtomically(*path, optionsCsv(answer.options));
+    if (arguments.has("--json"))
+        console.printJson(planJson(answer, top.value_or(limits::maxMachines)));
+    else
+        console.print(planSections(answer, top.value_or(usualOptionRows)));
+    return statusOf(answer.comparison, answer.options);
+}
+
+} // namespace
+
+Command planCommand() {
+    return {"plan", phrase("Compare CPUs with GPUs, and rank every machine on sale"),
+            "  inferplan-cli plan --rate 2000 --latency-ms 50\n"
+            "  inferplan-cli plan --model my-model.json --instance any --provider any --json",
+            withScenarioFlags({
+                jsonFlag(),
+                {"--details", "", phrase("Add the arithmetic, the sensitivities and the assumptions")},
+                {"--top", "N", phrase("How many options to list ({}; all with --json)", usualOptionRows)},
+                {"--csv", "FILE", phrase("Write every option as CSV")},
+            }),
+            runPlan};
+}
+
+} // namespace inferplan

@@ -1,0 +1,121 @@
+#include "cli/planning/planjson.h"
+
+#include "core/planning/findings.h"
+#include "present/format.h"
+#include "present/plan/verdict.h"
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+namespace inferplan {
+namespace {
+
+template <class Enum>
+JsonOutput nameOrNull(std::optional<Enum> value) {
+    return value ? JsonOutput(nameOf(*value)) : nullptr;
+}
+
+void addQueueFigures(JsonOutput& json, const Option& option) {
+    const Stability& textbook = option.stability;
+    json["stable"] = highestLoad(option) < 1;
+    json["min_stable_batch"] = textbook.minStableBatch ? JsonOutput(*textbook.minStableBatch) : nullptr;
+    json["backlog_growth_per_s"] = backlogGrowthOf(option).value;
+    json["load"] = textbook.load;
+    json["busy"] = option.queueResult->busy;
+    json["cpu_busy"] = option.cpuBusy;
+    json["drop_share"] = option.queueResult->dropShare;
+}
+
+JsonOutput sideJson(const std::optional<SidePlan>& plan, Pricing pricing) {
+    if (!plan)
+        return nullptr;
+    const Option& option = plan->option;
+    JsonOutput json = optionJson(option, pricing);
+    json["usd_per_hour_low"] = plan->range ? JsonOutput(plan->range->low.value) : nullptr;
+    json["usd_per_hour_high"] = plan->range && plan->range->high ? JsonOutput(plan->range->high->value) : nullptr;
+    json["source"] = option.service.source;
+    json["stages"] = JsonOutput::array();
+    for (const auto& [stage, capacity, load] : option.stages)
+        json["stages"].push_back({{"stage", nameOf(stage)}, {"capacity_per_s", capacity.value}, {"load", load}});
+    return json;
+}
+
+JsonOutput warningsJson(const std::vector<Warning>& warnings) {
+    JsonOutput list = JsonOutput::array();
+    for (const Warning& warning : warnings)
+        list.push_back(
+            {{"id", warning.id}, {"side", nameOrNull(warning.side)}, {"text", warning.text}, {"fix", warning.fix}});
+    return list;
+}
+
+} // namespace
+
+JsonOutput optionJson(const Option& option, Pricing pricing) {
+    const Instance& instance = option.servers.instance();
+    const auto& latency = option.latency;
+    JsonOutput json;
+    json["instance"] = instance.name;
+    json["kind"] = nameOf(option.side);
+    json["provider"] = instance.provider;
+    json["region"] = option.servers.offer.listing->region;
+    json["precision"] = nameOf(option.precision);
+    json["runtime"] = nameOf(option.service.runtime);
+    json["count"] = option.servers.count;
+    json["gateway_instance"] = option.gateways ? JsonOutput(option.gateways->instance().name) : nullptr;
+    json["gateway_count"] = option.gateways ? option.gateways->count : 0;
+    json["workers"] = option.queue.workers;
+    json["cores_per_worker"] = option.side == Side::Cpu ? JsonOutput(option.coresPerWorker) : nullptr;
+    json["inference_cores"] = option.side == Side::Cpu ? JsonOutput(option.inferenceCores) : nullptr;
+    json["max_batch"] = option.queue.maxBatch;
+    json["max_delay_ms"] = inMilliseconds(option.queue.maxDelay);
+    json["mean_batch"] = option.queueResult->meanBatch;
+    json["latency_ms"] = latency ? JsonOutput(inMilliseconds(latency->atTarget)) : nullptr;
+    json["latency_relative_error"] = latency ? JsonOutput(latency->relativeError) : nullptr;
+    json["meets_target"] = option.meetsTarget();
+    json["shortfall"] = option.meetsTarget() ? nullptr : JsonOutput(nameOf(option.shortfall));
+    addQueueFigures(json, option);
+    json["usd_per_hour"] = option.cost.perHour.value;
+    json["usd_per_month"] = option.cost.perMonth.value;
+    json["usd_per_million"] = option.cost.perMillion.value;
+    json["usd_per_million_at_full_load"] = option.cost.perMillionAtFullLoad.value;
+    json["price_date"] = option.servers.offer.listing->dateUnder(pricing);
+    json["bottleneck"] = nameOf(option.bottleneck);
+    json["basis"] = nameOf(option.service.basis);
+    json["extrapolated"] = isExtrapolated(option);
+    return json;
+}
+
+JsonOutput planJson(const PlanAnswer& answer, std::size_t mostOptions) {
+    const Comparison& comparison = answer.comparison;
+    const auto& crossing = answer.breakEven.crossing;
+    const Pricing pricing = answer.scenario.market.pricing;
+    const VerdictText text = verdictText(answer.scenario, comparison);
+    JsonOutput json;
+    json["verdict"] = nameOf(comparison.verdict);
+    json["recommended"] = nameOrNull(comparison.recommended);
+    json["summary"] = joined({text.headline, text.detail}, " ");
+    json["measure_command"] = text.command.empty() ? nullptr : JsonOutput(text.command);
+    json["preprocess_vcpus"] = comparison.preprocessVcpus;
+    json["cpu"] = sideJson(comparison.cpu, pricing);
+    json["gpu"] = sideJson(comparison.gpu, pricing);
+    json["break_even_per_s"] = crossing ? JsonOutput(std::sqrt(crossing->from.value * crossing->to.value)) : nullptr;
+    json["break_even_band_per_s"] = crossing ? JsonOutput{crossing->from.value, crossing->to.value} : nullptr;
+    json["warnings"] = warningsJson(answer.warnings);
+    if (answer.sensitivities) {
+        json["sensitivities"] = JsonOutput::array();
+        for (const auto& [input, factor] : *answer.sensitivities)
+            json["sensitivities"].push_back({{"input", nameOf(input)}, {"flip_factor", orNull(factor)}});
+    }
+    json["options"] = JsonOutput::array();
+    for (const Option& option : std::span(answer.options).first(std::min(mostOptions, answer.options.size())))
+        json["options"].push_back(optionJson(option, pricing));
+    return json;
+}
+
+ExitStatus statusOf(const Comparison& comparison, const std::vector<Option>& options) {
+    const bool met = comparison.recommended || std::ranges::any_of(options, &Option::meetsTarget);
+    return met ? ExitStatus::Answer : ExitStatus::TargetMissed;
+}
+
+} // namespace inferplan

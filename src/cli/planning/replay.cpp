@@ -1,0 +1,116 @@
+#include "cli/flags/replayflags.h"
+#include "cli/flags/scenarioflags.h"
+#include "cli/planning/planjson.h"
+#include "core/text/text.h"
+#include "io/builtin/builtin.h"
+#include "io/files/files.h"
+#include "present/csv.h"
+#include "present/format.h"
+#include "present/traffic/replaytext.h"
+
+#include <chrono>
+#include <nlohmann/json.hpp>
+
+namespace inferplan {
+namespace {
+
+JsonOutput msOrNull(std::optional<Seconds> time) {
+    return time ? JsonOutput(inMilliseconds(*time)) : nullptr;
+}
+
+JsonOutput mixJson(const FleetMix& mix) {
+    const auto tier = [](const Mix& own) {
+        return JsonOutput{
+            {"committed", own.committed}, {"max_on_demand", own.mostOnDemand}, {"max_spot", own.mostSpot}};
+    };
+    return {{"usd", mix.cost().value}, {"servers", tier(mix.servers)}, {"gateways", tier(mix.gateways)}};
+}
+
+JsonOutput purchaseJson(const Purchase& purchase) {
+    JsonOutput json;
+    json["fixed_at_peak_usd"] = purchase.fixedAtPeak.value;
+    json["on_demand_usd"] = purchase.onDemand.value;
+    json["without_spot"] = mixJson(purchase.withoutSpot);
+    json["cheapest"] = mixJson(purchase.cheapest);
+    JsonOutput& lossJson = json["spot_loss"];
+    if (const auto& loss = purchase.spotLoss) {
+        lossJson["servers_lost"] = loss->lostServers;
+        lossJson["gateways_lost"] = loss->lostGateways;
+        lossJson["rate_per_s"] = loss->traffic.value;
+        lossJson["capacity_per_s"] = loss->capacity.value;
+        lossJson["latency_ms"] = msOrNull(loss->latency);
+        lossJson["requests_behind"] = loss->shortfall;
+    }
+    return json;
+}
+
+JsonOutput replayJson(const Option& option, Pricing pricing, const Replay& played) {
+    const Timeline& timeline = played.timeline;
+    JsonOutput json;
+    json["requests"] = timeline.counts.requests;
+    json["served"] = timeline.counts.served;
+    json["dropped"] = timeline.counts.dropped;
+    json["late"] = timeline.counts.late;
+    json["max_backlog"] = timeline.maxBacklog;
+    json["usd"] = played.cost.value;
+    json["duration_s"] = timeline.period.length().value;
+    json["latency_ms"] = msOrNull(timeline.latency);
+    json["meets_target"] = played.meetsTarget;
+    json["max_backlog_at_s"] = timeline.maxBacklogAt.value;
+    json["max_backlog_work_s"] = timeline.maxBacklogWork ? JsonOutput(timeline.maxBacklogWork->value) : nullptr;
+    json["dropped_at_backlog_limit"] = timeline.counts.overflowed;
+    json["min_machines"] = timeline.serverUsage.begin()->first;
+    json["max_machines"] = timeline.serverUsage.rbegin()->first;
+    json["purchase"] = purchaseJson(played.purchase.value());
+    json["plan"] = optionJson(option, pricing);
+    return json;
+}
+
+/// Quiet until a run has proved long, and then a line every few seconds.
+std::function<void(double)> progressOn(Console& console) {
+    using Clock = std::chrono::steady_clock;
+    return [&console, told = Clock::now()](double share) mutable {
+        if (Clock::now() - told < std::chrono::seconds(5))
+            return;
+        told = Clock::now();
+        console.tell(phrase("Replayed {}. Ctrl+C cancels.", formatShare(share)));
+    };
+}
+
+ExitStatus runReplay(const Arguments& arguments, Console& console) {
+    const Scenario scenario = scenarioFrom(arguments, console);
+    Planner planner(commandCatalog(), builtinCalibration());
+    const Comparison comparison = planner.compare(scenario);
+    const Option* option = optionToReplay(scenario, comparison);
+    if (!option) {
+        console.tell(whyNoFleetToReplay(scenario));
+        return ExitStatus::TargetMissed;
+    }
+    const Replay played = replay(scenario, replayFleetOf(planner, scenario, *option), {{}, progressOn(console)});
+
+    if (const auto path = arguments.text("--csv"))
+        writeFileAtomically(*path, toCsv(replayTable(played)));
+    if (arguments.has("--json")) {
+        console.printJson(replayJson(*option, scenario.market.pricing, played));
+    } else {
+        Section outcome = replayOutcome(scenario, *option, played);
+        outcome.blocks.emplace(outcome.blocks.begin(), Paragraph{replayHeadline(scenario, played)});
+        console.print({std::move(outcome), replayPurchase(scenario, *option, played)});
+    }
+    return option->meetsTarget() || played.meetsTarget ? ExitStatus::Answer : ExitStatus::TargetMissed;
+}
+
+} // namespace
+
+Command replayCommand() {
+    return {"replay", phrase("Play a day or a week of traffic against the fleet, with surges and lost machines"),
+            "  inferplan-cli replay --rate 5000 --autoscale --event surge,at=14h,factor=3,for=30min\n"
+            "  inferplan-cli replay service.json --traffic requests.csv --growth 2 --event machine-lost",
+            withReplayFlags(withScenarioFlags({
+                jsonFlag(),
+                {"--csv", "FILE", phrase("Write traffic, machines, backlog and latency over time as CSV")},
+            })),
+            runReplay};
+}
+
+} // namespace inferplan

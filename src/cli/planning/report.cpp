@@ -1,0 +1,70 @@
+#include "cli/flags/replayflags.h"
+#include "cli/flags/scenarioflags.h"
+#include "cli/planning/planjson.h"
+#include "core/text/text.h"
+#include "io/builtin/builtin.h"
+#include "io/files/files.h"
+#include "present/plan/verdict.h"
+#include "present/wholereport.h"
+#include "report/pdfreport.h"
+
+#include <QApplication>
+
+#include <nlohmann/json.hpp>
+
+namespace inferplan {
+namespace {
+
+/// Charts are widgets, which need an application but no display. Null when the program has one already.
+std::unique_ptr<QApplication> offscreenApplication() {
+    if (QCoreApplication::instance())
+        return nullptr;
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    qunsetenv("QT_QPA_PLATFORMTHEME"); // A desktop's theme would try to open the display.
+    // Qt warns of a missing desktop session, which a report does not need.
+    static const QtMessageHandler usual =
+        qInstallMessageHandler([](QtMsgType type, const QMessageLogContext& context, const QString& message) {
+            if (type != QtWarningMsg)
+                usual(type, context, message);
+        });
+    static int count = 1;
+    static char name[] = "inferplan-cli";
+    static char* words[] = {name, nullptr};
+    return std::make_unique<QApplication>(count, words);
+}
+
+ExitStatus runReport(const Arguments& arguments, Console& console) {
+    const auto paper = arguments.choice<Paper>("--paper");
+    const std::string path = arguments.text("--output").value();
+    requireFolderOf(path);
+    const Scenario scenario = scenarioFrom(arguments, console);
+    Planner planner(commandCatalog(), builtinCalibration());
+    const Overview overview = overviewOf(planner, scenario);
+    const Alternatives alternatives = alternativesTo(planner, scenario);
+
+    const auto application = offscreenApplication();
+    writePdfReport(wholeReport(planner, builtinCalibration(), overview, alternatives), path,
+                   paper.value_or(localPaper()));
+    if (arguments.has("--json")) {
+        console.printJson({{"file", path}, {"verdict", nameOf(overview.comparison.verdict)}});
+    } else {
+        console.printLine(verdictText(scenario, overview.comparison).headline);
+        console.printLine(phrase("Wrote {}", path));
+    }
+    return statusOf(overview.comparison, alternatives.options);
+}
+
+} // namespace
+
+Command reportCommand() {
+    return {"report", phrase("Write the plan as a PDF for whoever approves the budget"),
+            "  inferplan-cli report service.json -o service.pdf",
+            withReplayFlags(withScenarioFlags({
+                {"-o,--output", "FILE.pdf", phrase("The file to write"), {}, Flag::Use::Required},
+                {"--paper", choicesOf<Paper>(), phrase("The paper size; otherwise the locale's")},
+                jsonFlag(),
+            })),
+            runReport};
+}
+
+} // namespace inferplan

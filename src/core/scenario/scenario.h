@@ -1,0 +1,146 @@
+#pragma once
+
+#include "core/hardware/catalog.h"
+#include "core/queueing/arrivals.h"
+#include "core/scenario/replaysettings.h"
+#include "core/workload/footprint.h"
+#include "core/workload/languagemodel.h"
+
+namespace inferplan {
+
+/// In place of a provider, an instance or a gateway type: let the planner take the cheapest.
+constexpr std::string_view anyChoice = "any";
+
+enum class Side { Cpu, Gpu };
+
+template <>
+struct EnumNames<Side> {
+    static constexpr std::string_view names[] = {"cpu", "gpu"};
+};
+
+/// Where a GPU fleet prepares its inputs. A CPU machine always prepares its own.
+enum class Placement { Gateway, SameMachine, Cheapest };
+
+template <>
+struct EnumNames<Placement> {
+    static constexpr std::string_view names[] = {"gateway", "same", "any"};
+};
+
+struct Traffic {
+    PerSecond peak;
+    PerSecond average;
+    ArrivalPattern pattern;
+    Balancing balancing = Balancing::Random;
+    Seconds decodeTime; ///< Cameras: one vCPU's time to decode a frame, on top of preparing it.
+
+    bool operator==(const Traffic&) const = default;
+};
+
+struct Batching {
+    int maxBatch = 32; ///< The GPU side's limit. CPU workers use the best limit up to it.
+    Seconds maxDelay;
+    bool automatic = false; ///< The planner chooses the limit and the delay.
+    std::optional<int> queueLimit;
+    double jitter = 0;
+
+    bool operator==(const Batching&) const = default;
+};
+
+struct Target {
+    Seconds latency = milliseconds(100);
+    double percentile = 0.99; ///< 0.99 for p99.
+    int spares = 1;           ///< Machines of each tier that may be lost at the peak.
+    double cpuLimit = 0.6;    ///< The most that CPUs may be busy at the peak, with no machine lost.
+
+    bool operator==(const Target&) const = default;
+};
+
+struct Preprocessing {
+    Seconds time; ///< Per item on one vCPU.
+    Placement placement = Placement::Cheapest;
+    std::string gateway{anyChoice}; ///< An instance name or a family.
+    TensorType tensor = TensorType::Uint8;
+
+    bool operator==(const Preprocessing&) const = default;
+};
+
+struct Market {
+    std::string provider = "aws"; ///< With `anyChoice`, each cloud in its default region.
+    std::string region = "us-east-1";
+    Pricing pricing = Pricing::OnDemand;
+
+    bool operator==(const Market&) const = default;
+};
+
+/// What the user has pinned on one side. The planner takes the cheapest of whatever is left open.
+struct SideChoice {
+    std::string instance{anyChoice}; ///< An instance name or a family.
+    std::optional<Precision> precision;
+    std::optional<Runtime> runtime;
+    std::optional<int> count;        ///< Spares included.
+    std::optional<int> gatewayCount; ///< Spares included. GPU side only.
+
+    bool operator==(const SideChoice&) const = default;
+};
+
+/// What the ranking of the whole catalog covers.
+struct SearchScope {
+    std::string instance{anyChoice};
+    /// The precisions that the user accepts, here and wherever a side leaves its own open.
+    std::vector<Precision> precisions{std::begin(allPrecisions), std::end(allPrecisions)};
+    std::optional<int> count;
+    bool keepBatching = false;      ///< Use the scenario's batch limit and delay instead of searching them.
+    bool keepPreprocessing = false; ///< The same for its placement and gateway type.
+
+    bool operator==(const SearchScope&) const = default;
+};
+
+struct CatalogChanges;
+
+/// The machines and prices of its author's that a scenario brings along. They stand in for the reader's own.
+struct CarriedCatalog {
+    std::shared_ptr<const CatalogChanges> changes; ///< Null when the scenario follows the user's catalog.
+
+    bool operator==(const CarriedCatalog& other) const;
+};
+
+/// Everything that the user decides. A plan is a pure function of it and the catalog.
+struct Scenario {
+    std::string name;
+    ModelProfile model;
+    Traffic traffic;
+    Batching batching;
+    Target target;
+    Preprocessing preprocessing;
+    Market market;
+    SideChoice cpu;
+    SideChoice gpu;
+    SearchScope search;
+    ReplaySettings replay;
+    std::optional<LanguageModel> languageModel; ///< Explained beside the plan, which does not depend on it.
+    CarriedCatalog carried;
+
+    [[nodiscard]] const SideChoice& side(Side which) const { return which == Side::Cpu ? cpu : gpu; }
+    [[nodiscard]] SideChoice& side(Side which) { return which == Side::Cpu ? cpu : gpu; }
+
+    bool operator==(const Scenario&) const = default;
+};
+
+/// The bounds of a scenario, the same for files, flags and the window.
+namespace limits {
+constexpr PerSecond minRate{0.001};
+constexpr PerSecond maxRate{10'000'000};
+constexpr int maxBatch = 4096;
+constexpr int maxSearchedBatch = 256; ///< The end of the slider, and of the planner's own choice.
+constexpr int maxMachines = 1'000'000;
+constexpr int maxSpares = 1000;
+constexpr int maxWorkers = 4096;
+constexpr int maxQueueLimit = 1'000'000;
+constexpr Seconds minTime = microseconds(1); ///< Of a batch and of a latency target.
+constexpr Seconds maxTime = hours(1);
+constexpr double minPercentile = 0.5;
+constexpr double maxPercentile = 0.9999;
+constexpr double maxJitter = 1;
+} // namespace limits
+
+} // namespace inferplan
