@@ -2,13 +2,14 @@
 """Runs clang-tidy on every source of a finished build, or on the folders named.
 
 Nearly all of clang-tidy's time goes into the library headers, so the sources of one folder are checked as one
-translation unit. File-local names must therefore be unique within a folder. A unit that passed is remembered by the
-content of everything that it includes.
+translation unit, as the unity build compiles them. A unit that passed is remembered by the content of everything that
+it includes.
 """
 
 import hashlib
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -31,18 +32,22 @@ class Unit:
     flags: tuple[str, ...]
 
 
+def sources_in(compiled: Path) -> list[Path]:
+    """Returns the project's sources in a compiled file: those that a unity file includes, or else the file itself."""
+    is_unity = compiled.parent.name == "Unity"
+    names = re.findall(r'#include "(.+)"', compiled.read_text()) if is_unity else [str(compiled)]
+    return [path for path in (Path(name).resolve() for name in names) if not path.is_relative_to(BUILD)]
+
+
 def read_units(folders: list[str]) -> dict[Unit, list[Path]]:
     units: dict[Unit, list[Path]] = defaultdict(list)
     for entry in json.loads((BUILD / "compile_commands.json").read_text()):
-        source = Path(entry["file"]).resolve()
-        if source.is_relative_to(BUILD):
-            continue
-        folder = source.parent.relative_to(ROOT)
-        if folders and not any(folder.is_relative_to(wanted) for wanted in folders):
-            continue
         words = shlex.split(entry["command"])
         flags = tuple(word for word in words[1:words.index("-o")] if word not in GCC_ONLY)
-        units[Unit(str(folder), words[0], flags)].append(source)
+        for source in sources_in(Path(entry["file"])):
+            folder = source.parent.relative_to(ROOT)
+            if not folders or any(folder.is_relative_to(wanted) for wanted in folders):
+                units[Unit(str(folder), words[0], flags)].append(source)
     return units
 
 

@@ -1,22 +1,20 @@
 find_package(GTest REQUIRED)
-find_package(yaml-cpp REQUIRED)
+include(GoogleTest)
 find_package(benchmark REQUIRED)
 find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
 
-# Builds every source in tests/<name> as the program <name>_tests, which ctest runs as one test.
+# Builds every source in tests/<name> as the program <name>_tests, and registers each of its tests with CTest.
 function(inferplan_tests name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
-    if(NOT sources)
-        return()
-    endif()
     add_executable(${name}_tests ${sources})
     target_include_directories(${name}_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
     target_link_libraries(${name}_tests PRIVATE GTest::gmock ${ARGN})
     # Test bodies compile in half the time unoptimised, and the code under test is optimised all the same.
     target_compile_options(${name}_tests PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
     set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-    add_test(NAME ${name} COMMAND ${name}_tests --gtest_brief=1)
-    set_tests_properties(${name} PROPERTIES TIMEOUT 900)
+    inferplan_group_by_folder(${name}_tests ${sources})
+    gtest_discover_tests(${name}_tests TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+        PROPERTIES TIMEOUT 900)
 endfunction()
 
 # Fixtures are found through a link beside the test programs, so no path of the checkout is compiled in.
@@ -26,7 +24,7 @@ inferplan_tests(core inferplan_io GTest::gtest_main)
 add_subdirectory(benchmarks/queue)
 add_subdirectory(fuzz)
 
-inferplan_tests(io inferplan_fit yaml-cpp onnx nlohmann_json::nlohmann_json GTest::gtest_main)
+inferplan_tests(io inferplan_fit yaml-cpp::yaml-cpp ONNX::onnx nlohmann_json::nlohmann_json GTest::gtest_main)
 
 inferplan_tests(present inferplan_present inferplan_io GTest::gtest_main)
 

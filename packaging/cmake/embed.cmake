@@ -6,7 +6,7 @@ foreach(name IN LISTS names)
     file(READ "${DATA_DIR}/${name}" content)
     string(APPEND entries "        {\"${name}\", R\"embedded(${content})embedded\"sv},\n")
 endforeach()
-file(WRITE "${OUTPUT}" "#include \"io/embedded.h\"
+file(WRITE "${OUTPUT}" "#include \"io/builtin/embedded.h\"
 
 const std::vector<inferplan::EmbeddedFile>& inferplan::embeddedFiles() {
     using namespace std::string_view_literals;

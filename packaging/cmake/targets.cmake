@@ -16,12 +16,22 @@ if(INFERPLAN_SANITIZE)
     add_link_options(${sanitizers})
 endif()
 
+# Most of a small file's build time goes into the library headers, so a unity build reads them once for each folder.
+function(inferplan_group_by_folder target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+    foreach(source IN LISTS ARGN)
+        cmake_path(GET source PARENT_PATH folder)
+        cmake_path(GET folder FILENAME group)
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endforeach()
+endfunction()
+
 # Builds every source below the current folder, main.cpp aside, as the library inferplan_<name>.
 function(inferplan_library name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PUBLIC;PRIVATE")
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
     list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
     add_library(inferplan_${name} STATIC ${sources})
-    set_target_properties(inferplan_${name} PROPERTIES LINKER_LANGUAGE CXX)
+    inferplan_group_by_folder(inferplan_${name} ${sources})
     target_link_libraries(inferplan_${name} PUBLIC inferplan_options ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 endfunction()
