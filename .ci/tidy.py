@@ -22,7 +22,7 @@ TIDY = "clang-tidy-19"
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
 PASSED = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "inferplan" / "tidy"
-GCC_ONLY = {"-fno-semantic-interposition", "-Wno-restrict", "-Werror"}
+GCC_ONLY = {"-fno-semantic-interposition", "-Wno-restrict", "-Wno-subobject-linkage", "-Werror"}
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ if(NOT MSVC)
         -fno-math-errno
         $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>
         $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> # False alarms in std::string: GCC bug 105329.
+        $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage> # A unity build makes GCC take every source for a header.
         $<$<BOOL:${INFERPLAN_WERROR}>:-Werror>)
 endif()
 if(INFERPLAN_SANITIZE)
