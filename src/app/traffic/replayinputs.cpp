@@ -40,6 +40,24 @@ Choices commitmentChoices(const Scenario& /*scenario*/) {
             {choiceId(Pricing::ThreeYears), TrafficTab::tr("3 years")}};
 }
 
+using PoolBound = std::optional<int> AutoscalerSettings::*;
+
+/// Each bound pushes the other along, so that the minimum never passes the maximum.
+void bindPoolBounds(Binder& binder, NumberBox* minBox, PoolBound min, NumberBox* maxBox, PoolBound max) {
+    const auto bind = [&](NumberBox* box, const QString& action, PoolBound edited, PoolBound other) {
+        binder.count(
+            box, action, limits::maxReplayMachines, [edited](const Scenario& s) { return s.replay.autoscaler.*edited; },
+            [=](Scenario& s, std::optional<int> count) {
+                AutoscalerSettings& scaling = s.replay.autoscaler;
+                scaling.*edited = count;
+                if (scaling.*max && scaling.*min > scaling.*max)
+                    scaling.*other = count;
+            });
+    };
+    bind(minBox, TrafficTab::tr("Change fewest servers"), min, max);
+    bind(maxBox, TrafficTab::tr("Change most servers"), max, min);
+}
+
 } // namespace
 
 void TrafficTab::bindTraffic() {
@@ -80,24 +98,10 @@ void TrafficTab::bindFleet() {
         m_ui->startUp, tr("Change start-up delay"), {0, limits::maxStartUp.value},
         [](const Scenario& s) { return s.replay.startUp.value; },
         [](Scenario& s, double seconds) { s.replay.startUp = {seconds}; });
-    m_binder.count(
-        m_ui->minMachines, tr("Change fewest servers"), limits::maxReplayMachines,
-        [](const Scenario& s) { return s.replay.autoscaler.minMachines; },
-        [](Scenario& s, std::optional<int> count) {
-            AutoscalerSettings& scaling = s.replay.autoscaler;
-            scaling.minMachines = count;
-            if (scaling.maxMachines && scaling.maxMachines < count)
-                scaling.maxMachines = count;
-        });
-    m_binder.count(
-        m_ui->maxMachines, tr("Change most servers"), limits::maxReplayMachines,
-        [](const Scenario& s) { return s.replay.autoscaler.maxMachines; },
-        [](Scenario& s, std::optional<int> count) {
-            AutoscalerSettings& scaling = s.replay.autoscaler;
-            scaling.maxMachines = count;
-            if (count && scaling.minMachines > count)
-                scaling.minMachines = count;
-        });
+    bindPoolBounds(m_binder, m_ui->minMachines, &AutoscalerSettings::minMachines, m_ui->maxMachines,
+                   &AutoscalerSettings::maxMachines);
+    bindPoolBounds(m_binder, m_ui->minGateways, &AutoscalerSettings::minGateways, m_ui->maxGateways,
+                   &AutoscalerSettings::maxGateways);
 }
 
 void TrafficTab::bindScaling() {
@@ -113,6 +117,10 @@ void TrafficTab::bindScaling() {
         m_ui->scaleDown, tr("Change scale-down window"), {0, limits::maxScaleDownWindow.value},
         [](const Scenario& s) { return s.replay.autoscaler.scaleDownWindow.value; },
         [](Scenario& s, double seconds) { s.replay.autoscaler.scaleDownWindow = {seconds}; });
+    m_binder.number(
+        m_ui->metricWindow, tr("Change metric window"), {limits::minMetricWindow.value, limits::maxMetricWindow.value},
+        [](const Scenario& s) { return s.replay.autoscaler.metricWindow.value; },
+        [](Scenario& s, double seconds) { s.replay.autoscaler.metricWindow = {seconds}; });
     m_ui->targetQueueTime->setBounds({inMilliseconds(limits::minTime), inMilliseconds(limits::maxTime)});
     connect(m_ui->targetQueueTime, &NumberBox::edited, this, [this](std::optional<double> ms) {
         document().edit(tr("Change target queue time"), [ms](Scenario& s) {

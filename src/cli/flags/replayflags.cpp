@@ -69,21 +69,25 @@ void applyEventFlags(const Arguments& arguments, std::vector<Incident>& incident
         throw InputError(phrase("A replay takes up to {} events.", limits::maxIncidents));
 }
 
+void applyBoundFlags(const Arguments& arguments, const std::string& pool, std::optional<int>& min,
+                     std::optional<int>& max) {
+    if (const auto count = arguments.whole("--min-" + pool, 1, limits::maxReplayMachines))
+        min = count;
+    if (const auto count = arguments.whole("--max-" + pool, 1, limits::maxReplayMachines))
+        max = count;
+    if (max && min > max)
+        throw InputError(phrase("--min-{0} {1} is above --max-{0} {2}.", pool, *min, *max));
+}
+
 void applyAutoscalerFlags(const Arguments& arguments, AutoscalerSettings& settings) {
     for (const char* flag : {"--autoscale", "--min-machines", "--max-machines", "--target-load", "--target-queue-ms",
-                             "--scale-on", "--scale-down-s"}) {
+                             "--scale-on", "--scale-down-s", "--min-gateways", "--max-gateways", "--metric-window-s"}) {
         arguments.refuseBoth(flag, "--fixed");
         settings.enabled = settings.enabled || arguments.has(flag);
     }
     settings.enabled = settings.enabled && !arguments.has("--fixed");
-    if (const auto least = arguments.whole("--min-machines", 1, limits::maxReplayMachines))
-        settings.minMachines = least;
-    if (const auto most = arguments.whole("--max-machines", 1, limits::maxReplayMachines))
-        settings.maxMachines = most;
-    if (settings.maxMachines && settings.minMachines > settings.maxMachines) {
-        throw InputError(
-            phrase("--min-machines {} is above --max-machines {}.", *settings.minMachines, *settings.maxMachines));
-    }
+    applyBoundFlags(arguments, "machines", settings.minMachines, settings.maxMachines);
+    applyBoundFlags(arguments, "gateways", settings.minGateways, settings.maxGateways);
     if (const auto load = arguments.share("--target-load", limits::minTargetLoad, 1)) {
         settings.targetLoad = *load;
         settings.metric = ScalingMetric::Load;
@@ -95,6 +99,9 @@ void applyAutoscalerFlags(const Arguments& arguments, AutoscalerSettings& settin
     settings.metric = arguments.choice<ScalingMetric>("--scale-on").value_or(settings.metric);
     if (const auto window = arguments.number("--scale-down-s", 0, limits::maxScaleDownWindow.value))
         settings.scaleDownWindow = {*window};
+    if (const auto window =
+            arguments.number("--metric-window-s", limits::minMetricWindow.value, limits::maxMetricWindow.value))
+        settings.metricWindow = {*window};
 }
 
 } // namespace
@@ -128,8 +135,8 @@ std::vector<Flag> withReplayFlags(std::vector<Flag> own) {
     const std::vector<Flag> flags = {
         {"--pattern", choicesOf<ReplayTraffic>(), phrase("How the rate runs over time"), group},
         {"--duration", "TIME", phrase("Such as 30min, 24h or 7d; otherwise the recording's, or a day"), group},
-        {"--side", choicesOf<Side>(), phrase("The fleet to replay; otherwise the recommended one"), group},
-        {"--start-up-s", "SECONDS", phrase("From the need for a machine to its first answer (300)"), group},
+        {"--side", choicesOf<Side>(), phrase("The fleet to use; otherwise the recommended one"), group},
+        {"--start-up-s", "SECONDS", phrase("From asking for a machine to its first answer (300)"), group},
         {"--event", "KIND[,KEY=VALUE]",
          phrase("machine-lost (at, machines), spot-reclaimed (at) or surge (at, factor, for)"), group,
          Flag::Use::Repeated},
@@ -139,6 +146,9 @@ std::vector<Flag> withReplayFlags(std::vector<Flag> own) {
         {"--autoscale", "", phrase("Scale as Kubernetes does; the flags below imply it"), scaling},
         {"--min-machines", "N", phrase("The fewest servers; otherwise one and the spares"), scaling},
         {"--max-machines", "N", phrase("The most servers; otherwise ten times the plan's"), scaling},
+        {"--min-gateways", "N", phrase("The fewest preprocessing servers; otherwise one and the spares"), scaling},
+        {"--max-gateways", "N", phrase("The most preprocessing servers; otherwise ten times the plan's"), scaling},
+        {"--metric-window-s", "SECONDS", phrase("The time that the metric is averaged over (120)"), scaling},
         {"--scale-on", choicesOf<ScalingMetric>(), phrase("The metric to follow"), scaling},
         {"--target-load", "SHARE", phrase("The load to aim at (0.6)"), scaling},
         {"--target-queue-ms", "MS", phrase("The mean queue time to aim at"), scaling},
@@ -166,6 +176,29 @@ void applyReplayFlags(const Arguments& arguments, ReplaySettings& settings) {
     }
     applyAutoscalerFlags(arguments, settings.autoscaler);
     applyEventFlags(arguments, settings.incidents);
+}
+
+std::vector<Flag> withDeploymentFlags(std::vector<Flag> own) {
+    const std::string group = phrase("Cluster");
+    const std::vector<Flag> flags = {
+        {"--model-store", "URL", phrase("The model repository in s3://, gs:// or as://; otherwise a volume"), group},
+        {"--model-inputs", "NAME=TYPE[:SHAPE],...", phrase("The model's inputs, for its warm-up"), group},
+        {"--server-image", "IMAGE", phrase("Triton's container image"), group},
+        {"--preprocess-image", "IMAGE", phrase("Your preprocessing's container image"), group},
+        {"--prometheus-url", "URL", phrase("Where Prometheus answers inside the cluster"), group},
+        {"--spot-mix", "", phrase("Let pods run on spot nodes too, as in the replay's cheapest mix"), group},
+    };
+    own.insert(own.end(), flags.begin(), flags.end());
+    return own;
+}
+
+void applyDeploymentFlags(const Arguments& arguments, DeploymentSettings& settings) {
+    settings.modelStore = arguments.text("--model-store").value_or(settings.modelStore);
+    settings.modelInputs = arguments.text("--model-inputs").value_or(settings.modelInputs);
+    settings.serverImage = arguments.text("--server-image").value_or(settings.serverImage);
+    settings.preprocessImage = arguments.text("--preprocess-image").value_or(settings.preprocessImage);
+    settings.prometheusUrl = arguments.text("--prometheus-url").value_or(settings.prometheusUrl);
+    settings.spotMix = settings.spotMix || arguments.has("--spot-mix");
 }
 
 } // namespace inferplan

@@ -167,6 +167,7 @@ Scenario scenarioFrom(const Arguments& arguments, Console& console, const std::o
     applyRecordingFlags(arguments, scenario, console);
     applyTrafficFlags(arguments, scenario);
     applyReplayFlags(arguments, scenario.replay);
+    applyDeploymentFlags(arguments, scenario.deployment);
     applyTargetFlags(arguments, scenario.target);
     // Before the flags below, which pin again what "--instance any" opens.
     applyMachineFlags(arguments, scenario, commandCatalog(), console);

@@ -1,3 +1,4 @@
+#include "cli/flags/replayflags.h"
 #include "cli/flags/scenarioflags.h"
 #include "core/text/inputerror.h"
 #include "core/text/text.h"
@@ -43,11 +44,10 @@ JsonOutput exportJson(const Deployment& deployment, const std::vector<std::strin
 }
 
 ExitStatus runExport(const Arguments& arguments, Console& console) {
-    const auto side = arguments.choice<Side>("--side");
     const std::string folder = arguments.text("--output").value();
     const Scenario scenario = scenarioFrom(arguments, console);
     Planner planner(commandCatalog(), builtinCalibration());
-    const Deployment deployment = deploymentOf(planner, scenario, side);
+    const Deployment deployment = deploymentOf(planner, scenario, scenario.replay.side);
     const std::vector<ExportFile> files = exportFiles(deployment, deploymentGuide(deployment), folder);
     if (const auto foreign = foreignFilesInTheWay(files); !foreign.empty() && !arguments.has("--force"))
         throw InputError(phrase("{}: the export would replace your own {}. Choose another folder, or add --force.",
@@ -72,12 +72,11 @@ ExitStatus runExport(const Arguments& arguments, Console& console) {
 Command exportCommand() {
     return {"export", phrase("Write Triton and Kubernetes settings, and the load test that confirms them"),
             "  inferplan-cli export service.json -o deploy\n  inferplan-cli export --side cpu -o deploy-cpu",
-            withScenarioFlags({
+            withDeploymentFlags(withReplayFlags(withScenarioFlags({
                 {"-o,--output", "DIR", phrase("The folder to write to"), {}, Flag::Use::Required},
-                {"--side", choicesOf<Side>(), phrase("The plan to export; otherwise the recommended one")},
                 {"--force", "", phrase("Replace files there that an export did not write")},
                 jsonFlag(),
-            }),
+            }))),
             runExport};
 }
 

@@ -16,6 +16,8 @@ constexpr Seconds minReplayDuration{1};
 constexpr Seconds maxReplayDuration = hours(24 * 730);
 constexpr Seconds maxStartUp = hours(24);
 constexpr Seconds maxScaleDownWindow = hours(1); ///< As in Kubernetes.
+constexpr Seconds minMetricWindow{15};           ///< The autoscaler reads its metric no more often than this.
+constexpr Seconds maxMetricWindow = hours(1);
 constexpr double minTargetLoad = 0.01;
 constexpr int maxIncidents = 100;
 constexpr double maxSurgeFactor = 1000;

@@ -42,6 +42,9 @@ struct AutoscalerSettings {
     double targetLoad = 0.6;                ///< The rate over the throughput of full batches.
     std::optional<Seconds> targetQueueTime; ///< Empty: derived from the latency target.
     Seconds scaleDownWindow{300};
+    Seconds metricWindow{120};      ///< The metric is a mean over this time. It must span two scrapes.
+    std::optional<int> minGateways; ///< Of preprocessing servers. Empty: one and the spares.
+    std::optional<int> maxGateways; ///< Empty: ten times the plan's, or more if the servers may grow more.
 
     bool operator==(const AutoscalerSettings&) const = default;
 };
@@ -70,7 +73,7 @@ struct ReplaySettings {
     std::optional<Seconds> duration; ///< Empty: the recording's own, or else a day.
     std::optional<Side> side;        ///< Empty: the recommended one.
     AutoscalerSettings autoscaler;
-    Seconds startUp{300}; ///< From the need for a machine to its first answer.
+    Seconds startUp{300}; ///< From the metric showing the need for a machine to its first answer.
     std::vector<Incident> incidents;
     double spotShare = 0.5; ///< The most of the fleet that may be spot machines.
     int commitmentYears = 1;

@@ -2,6 +2,7 @@
 
 #include "core/hardware/catalog.h"
 #include "core/queueing/arrivals.h"
+#include "core/scenario/deploymentsettings.h"
 #include "core/scenario/replaysettings.h"
 #include "core/workload/footprint.h"
 #include "core/workload/languagemodel.h"
@@ -117,6 +118,7 @@ struct Scenario {
     SideChoice gpu;
     SearchScope search;
     ReplaySettings replay;
+    DeploymentSettings deployment;
     std::optional<LanguageModel> languageModel; ///< Explained beside the plan, which does not depend on it.
     CarriedCatalog carried;
 

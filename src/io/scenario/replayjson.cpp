@@ -97,14 +97,19 @@ JsonOutput recordingObject(const Recording& recording, const Traffic& traffic) {
 }
 
 AutoscalerSettings readAutoscaler(JsonValue object) {
-    object.allowFields(
-        {"enabled", "min_machines", "max_machines", "metric", "target_load", "target_queue_ms", "scale_down_window_s"});
+    object.allowFields({"enabled", "min_machines", "max_machines", "metric", "target_load", "target_queue_ms",
+                        "scale_down_window_s", "metric_window_s", "min_gateways", "max_gateways"});
     AutoscalerSettings settings{.enabled = true};
     object.read("enabled", settings.enabled);
     readMachineCount(object, "min_machines", settings.minMachines);
     readMachineCount(object, "max_machines", settings.maxMachines);
     if (settings.maxMachines && settings.minMachines > settings.maxMachines)
         object.at("min_machines").fail(phrase("It must not be above max_machines."));
+    readMachineCount(object, "min_gateways", settings.minGateways);
+    readMachineCount(object, "max_gateways", settings.maxGateways);
+    if (settings.maxGateways && settings.minGateways > settings.maxGateways)
+        object.at("min_gateways").fail(phrase("It must not be above max_gateways."));
+    readSeconds(object, "metric_window_s", settings.metricWindow, limits::minMetricWindow, limits::maxMetricWindow);
     object.read("metric", settings.metric);
     if (const auto load = object.find("target_load"))
         settings.targetLoad = load->number(limits::minTargetLoad, 1);
@@ -124,7 +129,10 @@ JsonOutput autoscalerObject(const AutoscalerSettings& settings) {
         .set("metric", settings.metric)
         .set("target_load", settings.targetLoad)
         .setUnless("target_queue_ms", settings.targetQueueTime)
-        .set("scale_down_window_s", settings.scaleDownWindow.value);
+        .set("scale_down_window_s", settings.scaleDownWindow.value)
+        .setUnless("metric_window_s", settings.metricWindow.value, AutoscalerSettings{}.metricWindow.value)
+        .setUnless("min_gateways", settings.minGateways)
+        .setUnless("max_gateways", settings.maxGateways);
 }
 
 Incident readIncident(JsonValue object) {
@@ -198,6 +206,29 @@ JsonOutput replayObject(const ReplaySettings& settings, const Traffic& traffic) 
     if (settings.recording.data)
         object.set("recording", recordingObject(*settings.recording.data, traffic));
     return object;
+}
+
+DeploymentSettings readDeploymentObject(JsonValue object) {
+    object.allowFields(
+        {"model_store", "server_image", "preprocess_image", "prometheus_url", "spot_mix", "model_inputs"});
+    DeploymentSettings settings;
+    object.read("model_store", settings.modelStore);
+    object.read("server_image", settings.serverImage);
+    object.read("preprocess_image", settings.preprocessImage);
+    object.read("prometheus_url", settings.prometheusUrl);
+    object.read("model_inputs", settings.modelInputs);
+    object.read("spot_mix", settings.spotMix);
+    return settings;
+}
+
+JsonOutput deploymentObject(const DeploymentSettings& settings) {
+    return JsonOutput::object()
+        .setUnless("model_store", settings.modelStore)
+        .setUnless("server_image", settings.serverImage)
+        .setUnless("preprocess_image", settings.preprocessImage)
+        .setUnless("prometheus_url", settings.prometheusUrl)
+        .setUnless("model_inputs", settings.modelInputs)
+        .setUnless("spot_mix", settings.spotMix);
 }
 
 } // namespace inferplan

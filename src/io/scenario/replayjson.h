@@ -11,4 +11,9 @@ namespace inferplan {
 [[nodiscard]] ReplaySettings readReplayObject(JsonValue object, const Traffic& traffic);
 [[nodiscard]] JsonOutput replayObject(const ReplaySettings& settings, const Traffic& traffic);
 
+// The "deployment" section.
+
+[[nodiscard]] DeploymentSettings readDeploymentObject(JsonValue object);
+[[nodiscard]] JsonOutput deploymentObject(const DeploymentSettings& settings);
+
 } // namespace inferplan

@@ -187,7 +187,7 @@ Scenario readScenarioObject(JsonValue root, const Catalog& catalog) {
     if (root.find("flops_per_item") || root.find("timings"))
         root.fail(phrase("This is a model profile, not a scenario. Load it as a model."));
     root.allowFields({"format_version", "name", "model", "traffic", "batching", "target", "preprocessing", "market",
-                      "cpu", "gpu", "search", "replay", "language_model", "user_catalog"});
+                      "cpu", "gpu", "search", "replay", "deployment", "language_model", "user_catalog"});
     const auto readIfGiven = [root](std::string_view key, auto& section) {
         if (const auto object = root.find(key))
             readSection(*object, section);
@@ -207,6 +207,8 @@ Scenario readScenarioObject(JsonValue root, const Catalog& catalog) {
         readMarket(*market, scenario.market, catalog);
     if (const auto replay = root.find("replay"))
         scenario.replay = readReplayObject(*replay, scenario.traffic);
+    if (const auto deployment = root.find("deployment"))
+        scenario.deployment = readDeploymentObject(*deployment);
     return scenario;
 }
 
@@ -249,6 +251,8 @@ std::string scenarioToJson(const Scenario& scenario) {
         .set("gpu", sectionObject(scenario.gpu))
         .set("search", sectionObject(scenario.search))
         .set("replay", replayObject(scenario.replay, scenario.traffic));
+    if (scenario.deployment != DeploymentSettings{})
+        root.set("deployment", deploymentObject(scenario.deployment));
     if (scenario.languageModel)
         root.set("language_model", sectionObject(*scenario.languageModel));
     if (scenario.carried.changes)

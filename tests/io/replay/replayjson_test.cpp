@@ -21,7 +21,8 @@ TEST(ReplaySection, ReadsAndKeepsEveryField) {
     const Scenario scenario = withReplayText(R"({
         "duration_s": 7200, "side": "cpu", "start_up_s": 90.5, "spot_share": 0.25, "commitment": "3y",
         "autoscaler": {"min_machines": 3, "max_machines": 9, "metric": "queue-time", "target_load": 0.7,
-                       "target_queue_ms": 12.3, "scale_down_window_s": 60},
+                       "target_queue_ms": 12.3, "scale_down_window_s": 60, "metric_window_s": 45,
+                       "min_gateways": 4, "max_gateways": 7},
         "events": [{"kind": "machine-lost", "machines": 2}, {"kind": "spot-reclaimed", "at_s": 0},
                    {"kind": "surge", "at_s": 600, "factor": 1.5, "duration_s": 45}],
         "recording": {"name": "by hand", "step_s": 60, "rates_per_s": [10, null, 30, 20]}})");
@@ -30,7 +31,7 @@ TEST(ReplaySection, ReadsAndKeepsEveryField) {
                                   settings.recording,
                                   hours(2),
                                   Side::Cpu,
-                                  {true, 3, 9, ScalingMetric::QueueTime, 0.7, milliseconds(12.3), {60}},
+                                  {true, 3, 9, ScalingMetric::QueueTime, 0.7, milliseconds(12.3), {60}, {45}, 4, 7},
                                   {90.5},
                                   {{.kind = IncidentKind::MachineLost, .machines = 2},
                                    {IncidentKind::SpotReclaimed, Seconds{}},
@@ -40,6 +41,12 @@ TEST(ReplaySection, ReadsAndKeepsEveryField) {
     EXPECT_TRUE(settings == expected);
     EXPECT_EQ(settings.recording.data->mean.value, 20);
     EXPECT_EQ(growthOf(scenario), 2);
+    EXPECT_TRUE(survivesSaving(scenario));
+}
+
+TEST(DeploymentSection, KeepsEveryField) {
+    Scenario scenario = referenceScenario();
+    scenario.deployment = {"s3://models/photos", "triton:1", "resize:2", "http://prometheus:9090", true, "ids=int64"};
     EXPECT_TRUE(survivesSaving(scenario));
 }
 
@@ -64,6 +71,8 @@ TEST(ReplaySection, NamesTheFieldAtFault) {
         {R"({"duration_s": 0})", "replay.duration_s"},
         {R"({"startup_s": 5})", "start_up_s"},
         {R"({"autoscaler": {"min_machines": 5, "max_machines": 4}})", "replay.autoscaler.min_machines"},
+        {R"({"autoscaler": {"min_gateways": 5, "max_gateways": 4}})", "replay.autoscaler.min_gateways"},
+        {R"({"autoscaler": {"metric_window_s": 1}})", "replay.autoscaler.metric_window_s"},
         {R"({"autoscaler": {"target_load": 60}})", "replay.autoscaler.target_load"},
         {R"({"events": [{"kind": "flood"}]})", "replay.events[0].kind"},
         {R"({"recording": {"name": "", "step_s": 1, "rates_per_s": [0, null]}})", "replay.recording.rates_per_s"},
