@@ -79,7 +79,8 @@ RecordedGaps busiestGaps(const std::vector<double>& times) {
 
 Recording recordingOfRates(std::string name, std::vector<RateSample> samples, Seconds step) {
     const auto isUsable = [](const RateSample& sample) {
-        return std::isfinite(sample.time.value) && std::isfinite(sample.rate.value) && sample.rate.value >= 0;
+        return std::isfinite(sample.time.value) && std::isfinite(sample.rate.value) && sample.rate.value >= 0 &&
+               sample.steps >= 1;
     };
     if (samples.empty() || !std::isfinite(step.value) || step.value <= 0)
         throw InputError(phrase("{}: there are no rates over time. Export a longer period.", name));
@@ -89,19 +90,29 @@ Recording recordingOfRates(std::string name, std::vector<RateSample> samples, Se
         std::ranges::sort(samples, {}, &RateSample::time);
 
     const Seconds origin = samples.front().time;
-    Recording recording{std::move(name), boundedStep(samples.back().time - origin, step)};
+    const Seconds last = samples.back().time + step * (samples.back().steps - 1);
+    Recording recording{std::move(name), boundedStep(last - origin, step)};
+    const double stepsInOne = std::round(recording.step / step);
     double inStep = 0;
+    double allSteps = 0;
     for (const RateSample& sample : samples) {
-        // Half a step of slack keeps a sample that was scraped a little early in its own step.
-        const auto index = static_cast<std::size_t>((sample.time - origin + step / 2) / recording.step);
-        inStep = index < recording.rates.size() ? inStep + 1 : 1;
-        recording.rates.resize(index + 1);
-        const PerSecond soFar = recording.rates[index].value_or(PerSecond{});
-        recording.rates[index] = soFar + (sample.rate - soFar) / inStep;
-        recording.mean += sample.rate;
+        // Rounding keeps a sample that was scraped a little early in its own step.
+        double position = std::round((sample.time - origin) / step);
+        for (double left = sample.steps; left > 0;) {
+            const auto index = static_cast<std::size_t>(position / stepsInOne);
+            const double taken = std::min(std::max(static_cast<double>(index + 1) * stepsInOne - position, 1.0), left);
+            inStep = index < recording.rates.size() ? inStep + taken : taken;
+            recording.rates.resize(std::max(index + 1, recording.rates.size()));
+            const PerSecond soFar = recording.rates[index].value_or(PerSecond{});
+            recording.rates[index] = soFar + (sample.rate - soFar) * taken / inStep;
+            position += taken;
+            left -= taken;
+        }
+        recording.mean += sample.rate * sample.steps;
+        allSteps += sample.steps;
         recording.peak = std::max(recording.peak, sample.rate);
     }
-    recording.mean = recording.mean / static_cast<double>(samples.size());
+    recording.mean = recording.mean / allSteps;
     return recording;
 }
 

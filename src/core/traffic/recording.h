@@ -39,6 +39,7 @@ struct Recording {
 struct RateSample {
     Seconds time; ///< From any origin.
     PerSecond rate;
+    double steps = 1; ///< How many steps in a row have this rate, so that a long idle time takes no memory.
 };
 
 namespace limits {

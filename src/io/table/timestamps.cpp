@@ -3,6 +3,7 @@
 #include "core/text/names.h"
 #include "io/table/words.h"
 
+#include <algorithm>
 #include <chrono>
 
 namespace inferplan {
@@ -83,6 +84,17 @@ std::optional<int> fullYear(Digits year) {
     return year.count == 4 ? std::optional(year.value) : std::nullopt;
 }
 
+/// The year that ends the output of `date`, as in "10:00:00 CST 2024".
+std::optional<int> yearAfterClock(std::string_view rest) {
+    Cursor cursor{rest};
+    cursor.skipAny("0123456789:");
+    cursor.skip(' ');
+    if (!cursor.word().empty())
+        cursor.skip(' ');
+    const Digits year = cursor.digits(4);
+    return year.value >= 1970 && cursor.rest.empty() ? std::optional(year.value) : std::nullopt;
+}
+
 /// "Mar 1, 2024", or "Mar 14" before a time of day.
 WrittenTime readMonthNameFirst(Cursor& cursor) {
     const int month = monthNamed(cursor.word());
@@ -93,8 +105,13 @@ WrittenTime readMonthNameFirst(Cursor& cursor) {
     Cursor ahead = cursor;
     ahead.skipAny(", ");
     const Digits year = ahead.digits(4);
-    if (year.count != 4)
-        return year.count > 0 && ahead.skip(':') ? onDate(midnight(unstatedYear, month, day)) : WrittenTime{};
+    if (year.count != 4) {
+        if (year.count == 0 || !ahead.skip(':'))
+            return {};
+        const std::optional<int> lateYear = yearAfterClock(ahead.rest);
+        cursor.rest.remove_suffix(lateYear ? 5 : 0);
+        return onDate(midnight(lateYear.value_or(unstatedYear), month, day));
+    }
     cursor = ahead;
     return onDate(midnight(year.value, month, day));
 }
@@ -146,34 +163,55 @@ int readHourOfDay(Cursor& cursor, int hour) {
     return hour % 12 + (afternoon ? 12 : 0);
 }
 
-/// How far the clock is ahead of UTC.
-Seconds readZone(Cursor& cursor) {
-    if (cursor.rest.empty() || cursor.skip('Z') || cursor.skip('z'))
-        return {};
-    constexpr std::pair<std::string_view, int> zones[] = {{"UTC", 0},  {"GMT", 0},  {"CET", 1},  {"CEST", 2},
-                                                          {"EST", -5}, {"EDT", -4}, {"PST", -8}, {"PDT", -7}};
-    Seconds offset;
+/// How far a named zone is ahead of UTC. A recording keeps only the distances between times, so a zone's offset matters
+/// only against the one that it alternates with in summer. That settles the names that several countries share.
+std::optional<Seconds> readZoneName(Cursor& cursor) {
+    constexpr std::pair<std::string_view, double> zones[] = {
+        {"UTC", 0},   {"GMT", 0},    {"BST", 1},    {"IST", 1},     {"IDT", 2},   {"WET", 0},   {"WEST", 1},
+        {"CET", 1},   {"CEST", 2},   {"MEZ", 1},    {"MESZ", 2},    {"EET", 2},   {"EEST", 3},  {"MSK", 3},
+        {"WIB", 7},   {"WITA", 8},   {"ACST", 9.5}, {"ACDT", 10.5}, {"AEST", 10}, {"AEDT", 11}, {"NZST", 12},
+        {"NZDT", 13}, {"NST", -3.5}, {"NDT", -2.5}, {"AST", -4},    {"ADT", -3},  {"CLT", -4},  {"CLST", -3},
+        {"EST", -5},  {"EDT", -4},   {"CST", -6},   {"CDT", -5},    {"MST", -7},  {"MDT", -6},  {"PST", -8},
+        {"PDT", -7},  {"AKST", -9},  {"AKDT", -8}};
     Cursor ahead = cursor;
     ahead.skip(' ');
     const std::string_view word = ahead.word();
-    for (const auto& [name, hoursAhead] : zones) {
-        if (word == name) {
-            cursor = ahead;
-            offset = hours(hoursAhead);
-        }
-    }
-    ahead = cursor;
+    if (word.size() < 2 || word.size() > 4)
+        return std::nullopt;
+    const auto* known =
+        std::ranges::find_if(zones, [word](const auto& zone) { return equalsIgnoringCase(word, zone.first); });
+    // The zones with no summer time end in T too, as JST and SGT do, but so do three of HTTP's methods.
+    const bool isOtherZone = word.ends_with('T') && word != "GET" && word != "PUT" && word != "POST";
+    if (known == std::end(zones) && !isOtherZone)
+        return std::nullopt;
+    cursor = ahead;
+    return known == std::end(zones) ? Seconds{} : hours(known->second);
+}
+
+std::optional<Seconds> readOffset(Cursor& cursor) {
+    Cursor ahead = cursor;
     ahead.skip(' ');
     const bool behind = ahead.skip('-');
     if (!behind && !ahead.skip('+'))
-        return offset;
+        return std::nullopt;
     const Digits hour = ahead.digits(2);
     ahead.skip(':');
     const Digits minute = ahead.digits(2);
     if (hour.count == 0 || hour.value > 14 || minute.value > 59)
-        return offset;
+        return std::nullopt;
     cursor = ahead;
     return (hours(hour.value) + Seconds{60.0 * minute.value}) * (behind ? -1 : 1);
+}
+
+/// How far the clock is ahead of UTC, from "Z", "CET", "+01:00", "GMT+1" or Go's "+0100 CET".
+Seconds readZone(Cursor& cursor) {
+    if (cursor.rest.empty() || cursor.skip('Z') || cursor.skip('z'))
+        return {};
+    const std::optional<Seconds> named = readZoneName(cursor);
+    const std::optional<Seconds> offset = readOffset(cursor);
+    if (offset && !named)
+        readZoneName(cursor);
+    return offset.value_or(named.value_or(Seconds{}));
 }
 
 std::optional<Seconds> readClock(Cursor& cursor) {
@@ -212,7 +250,7 @@ std::optional<WrittenTime> readLeadingTime(std::string_view text) {
     time.hasDate = time.dayFirst || time.monthFirst;
     Cursor ahead = time.hasDate ? cursor : Cursor{text};
     if (time.hasDate)
-        ahead.skipAny("Tt ,:@_-");
+        ahead.skipAny("Tt \t,;|:@_-");
     else
         time = onDate(Seconds{});
 

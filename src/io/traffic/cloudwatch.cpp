@@ -5,6 +5,8 @@
 #include "io/traffic/series.h"
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 
 namespace inferplan {
 namespace {
@@ -58,6 +60,17 @@ TrafficSeries seriesOfResult(const JsonValue& result) {
     return series;
 }
 
+/// CloudWatch's times lie on a grid, so the period shows even when no two busy periods are neighbours.
+std::optional<Seconds> commonPeriod(const TrafficSeries& series) {
+    long long period = 0;
+    for (const TrafficSample& sample : series.samples) {
+        const double distance = std::abs((sample.time - series.samples.front().time).value);
+        period = std::gcd(period, std::llround(std::min(distance, 1e12)));
+    }
+    // Only high-resolution metrics have a period that is not whole minutes, and their gaps give it.
+    return period > 0 && period % 60 == 0 ? std::optional(Seconds{static_cast<double>(period)}) : std::nullopt;
+}
+
 } // namespace
 
 bool isCloudWatchJson(std::string_view text) {
@@ -76,7 +89,9 @@ TrafficFile readCloudWatchJson(const Source& source) {
         const std::optional<JsonValue> status = result.find("StatusCode");
         incomplete = incomplete || (status && status->text() != "Complete");
     }
-    TrafficFile file = trafficOfSeries(std::move(all), source);
+    // Results that were asked for together may each have a period of their own.
+    const std::optional<Seconds> period = all.size() == 1 ? commonPeriod(all.front()) : std::nullopt;
+    TrafficFile file = trafficOfSeries(std::move(all), source, period);
     if (incomplete)
         file.notes.push_back(phrase("CloudWatch marks this export as incomplete, so the true peak may be missing."));
     return file;

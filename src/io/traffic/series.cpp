@@ -1,7 +1,8 @@
 #include "io/traffic/series.h"
 
 #include "core/text/text.h"
-#include "io/table/words.h"
+#include "io/table/numbers.h"
+#include "io/traffic/counters.h"
 
 #include <algorithm>
 #include <cmath>
@@ -83,24 +84,12 @@ std::optional<Seconds> stepOf(const std::vector<TrafficSeries>& chosen) {
     return milliseconds(onGrid && !isStray ? gaps.front() : median);
 }
 
-/// A fall is a restart from zero. What accrued over missing steps is spread evenly over them.
-std::vector<RateSample> ratesOfTotals(const std::vector<TrafficSample>& totals, Seconds step) {
-    constexpr double longestFilledGap = 100;
-    std::vector<RateSample> rates;
-    for (std::size_t index = 1; index < totals.size(); ++index) {
-        const TrafficSample& before = totals[index - 1];
-        const auto& [time, total] = totals[index];
-        const PerSecond rate = (total >= before.value ? total - before.value : total) / (time - before.time);
-        const auto steps = static_cast<int>(std::clamp(std::round((time - before.time) / step), 1.0, longestFilledGap));
-        for (int filled = 0; filled < steps; ++filled)
-            rates.push_back({before.time + step * filled, rate});
+std::vector<RateSample> ratesOf(const TrafficSeries& series, Seconds step, std::optional<Seconds>& scrapeInterval) {
+    if (series.meaning->kind == Kind::RunningTotal) {
+        CounterRates counter = ratesOfCounter(series.samples, step);
+        scrapeInterval = std::max(scrapeInterval, counter.scrapeInterval);
+        return std::move(counter.rates);
     }
-    return rates;
-}
-
-std::vector<RateSample> ratesOf(const TrafficSeries& series, Seconds step) {
-    if (series.meaning->kind == Kind::RunningTotal)
-        return ratesOfTotals(series.samples, step);
     const Seconds period = series.meaning->kind == Kind::Count ? step : series.meaning->period;
     std::vector<RateSample> rates;
     rates.reserve(series.samples.size());
@@ -109,15 +98,16 @@ std::vector<RateSample> ratesOf(const TrafficSeries& series, Seconds step) {
     return rates;
 }
 
-std::vector<RateSample> summedRates(const std::vector<TrafficSeries>& chosen, Seconds step) {
+std::vector<RateSample> summedRates(const std::vector<TrafficSeries>& chosen, Seconds step,
+                                    std::optional<Seconds>& scrapeInterval) {
     if (chosen.size() == 1)
-        return ratesOf(chosen.front(), step);
+        return ratesOf(chosen.front(), step, scrapeInterval);
     const Seconds origin = chosen.front().samples.front().time;
     std::map<double, PerSecond> sums;
     for (const TrafficSeries& series : chosen) {
         std::map<double, PerSecond> own; // Two of its samples may fall in one step, and must not add up.
-        for (const auto& [time, rate] : ratesOf(series, step))
-            own[std::round((time - origin) / step)] = rate;
+        for (const RateSample& sample : ratesOf(series, step, scrapeInterval))
+            own[std::round((sample.time - origin) / step)] = sample.rate;
         for (const auto& [position, rate] : own)
             sums[position] += rate;
     }
@@ -139,6 +129,49 @@ void prepareSeries(TrafficSeries& series, const Source& source, std::vector<std:
         notes.push_back(series.meaning->kind == Kind::Count ? phrase("Counts that share a time are added up.")
                                                             : phrase("Values that share a time are averaged."));
     }
+}
+
+/// Adds a rate of 0 for each period that has neither a rate nor an unknown value, and returns how many there were.
+std::size_t addIdlePeriods(std::vector<RateSample>& rates, std::vector<Seconds> listed, Seconds step) {
+    std::ranges::transform(rates, std::back_inserter(listed), &RateSample::time);
+    std::ranges::sort(listed);
+    std::size_t idle = 0;
+    for (std::size_t index = 1; index < listed.size(); ++index) {
+        const double periods = std::round((listed[index] - listed[index - 1]) / step) - 1;
+        if (periods >= 1) {
+            rates.push_back({listed[index - 1] + step, PerSecond{}, periods});
+            idle += static_cast<std::size_t>(periods);
+        }
+    }
+    return idle;
+}
+
+/// A count is not written for a period with no requests, but a rate that is not written was not measured.
+void recordRates(TrafficFile& file, const std::vector<TrafficSeries>& chosen, Seconds step, const Source& source) {
+    std::optional<Seconds> scrapeInterval;
+    std::vector<RateSample> rates = summedRates(chosen, step, scrapeInterval);
+    if (std::ranges::all_of(rates, [](const RateSample& sample) { return sample.rate == PerSecond{}; }))
+        source.refuse(phrase("Its rate is 0 throughout. Export a range of time in which there was traffic."));
+    if (scrapeInterval) {
+        file.notes.push_back(phrase("The counter rises only every {:.0f} s, as when a query repeats the last scrape, "
+                                    "so each rise is spread over that time.",
+                                    scrapeInterval->value));
+    }
+    std::vector<Seconds> unknown;
+    for (const TrafficSeries& series : chosen)
+        unknown.insert(unknown.end(), series.missing.begin(), series.missing.end());
+    const bool areCounts =
+        std::ranges::all_of(chosen, [](const TrafficSeries& series) { return series.meaning->kind == Kind::Count; });
+    const std::size_t idle = areCounts ? addIdlePeriods(rates, unknown, step) : 0;
+    if (idle > 0)
+        file.notes.push_back(phrase("Periods with no count ({} of them) are taken to have had no requests.", idle));
+    file.recording =
+        namingTheFile(source, [&] { return recordingOfRates(recordingName(source), std::move(rates), step); });
+
+    const auto gaps = static_cast<std::size_t>(std::ranges::count(file.recording.rates, std::optional<PerSecond>()));
+    if (gaps + unknown.size() > 0)
+        file.notes.push_back(
+            phrase("Missing values ({} of them) are left out of the average.", std::max(gaps, unknown.size())));
 }
 
 /// The step of a clock that is too coarse to tell the requests apart: a minute, a second, or 0 for a fine one.
@@ -165,6 +198,18 @@ void spreadWithinTicks(std::vector<double>& times, double tick) {
 }
 
 } // namespace
+
+bool describesOneRequest(const Words& name) {
+    return !ratePeriodIn(name) &&
+           (durationUnitIn(name) ||
+            name.hasAny({"id", "index", "token", "tokens", "bytes", "size", "length", "time", "timestamp", "latency",
+                         "duration", "status", "code", "port", "batch", "width", "height", "ip"}));
+}
+
+bool namesTraffic(const Words& name) {
+    return ratePeriodIn(name) || name.hasAny({"value", "values", "rate", "count", "counts", "requests", "total", "sum",
+                                              "traffic", "hits", "invocations", "calls", "throughput", "load"});
+}
 
 ValueMeaning askMeaning(const Source& source, std::string_view seriesName, bool orRequests) {
     constexpr ValueMeaning meanings[] = {
@@ -194,7 +239,7 @@ bool looksLikeRunningTotal(const std::vector<TrafficSample>& samples) {
     return rises > 0 && falls * 10 <= rises;
 }
 
-TrafficFile trafficOfSeries(std::vector<TrafficSeries> all, const Source& source) {
+TrafficFile trafficOfSeries(std::vector<TrafficSeries> all, const Source& source, std::optional<Seconds> period) {
     std::erase_if(all, [](const TrafficSeries& series) { return series.samples.empty(); });
     if (all.empty())
         source.refuse(phrase("It holds no values. Export a range of time in which there was traffic."));
@@ -206,24 +251,12 @@ TrafficFile trafficOfSeries(std::vector<TrafficSeries> all, const Source& source
 
     TrafficFile file;
     std::vector<TrafficSeries> chosen = chosenAmong(std::move(all), source);
-    std::size_t missing = 0;
-    for (TrafficSeries& series : chosen) {
+    for (TrafficSeries& series : chosen)
         prepareSeries(series, source, file.notes);
-        missing += series.missing.size();
-    }
-    const std::optional<Seconds> step = stepOf(chosen);
+    const std::optional<Seconds> step = period ? period : stepOf(chosen);
     if (!step)
         oneValue();
-    std::vector<RateSample> rates = summedRates(chosen, *step);
-    if (std::ranges::all_of(rates, [](const RateSample& sample) { return sample.rate == PerSecond{}; }))
-        source.refuse(phrase("Its rate is 0 throughout. Export a range of time in which there was traffic."));
-    file.recording =
-        namingTheFile(source, [&] { return recordingOfRates(recordingName(source), std::move(rates), *step); });
-
-    const auto gaps = static_cast<std::size_t>(std::ranges::count(file.recording.rates, std::optional<PerSecond>()));
-    if (gaps + missing > 0)
-        file.notes.push_back(
-            phrase("Missing values ({} of them) are left out of the average.", std::max(gaps, missing)));
+    recordRates(file, chosen, *step, source);
     return file;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "io/table/words.h"
 #include "io/traffic/traffic.h"
 
 namespace inferplan {
@@ -24,6 +25,12 @@ struct TrafficSeries {
     std::vector<Seconds> missing;        ///< When the file lists a value as unknown.
 };
 
+/// Whether a column or a field with this name tells about one request, such as its size or its status.
+[[nodiscard]] bool describesOneRequest(const Words& name);
+
+/// Whether a column or a field with this name holds an amount of traffic.
+[[nodiscard]] bool namesTraffic(const Words& name);
+
 /// The user's answer. With `orRequests`, one choice is that each row is a request and the numbers are beside the point.
 [[nodiscard]] ValueMeaning askMeaning(const Source& source, std::string_view seriesName, bool orRequests);
 
@@ -33,7 +40,9 @@ struct TrafficSeries {
 [[nodiscard]] bool looksLikeRunningTotal(const std::vector<TrafficSample>& samples);
 
 /// Asks which series to take and what its values mean, where need be, and turns them into rates.
-[[nodiscard]] TrafficFile trafficOfSeries(std::vector<TrafficSeries> all, const Source& source);
+/// Without a `period`, the gaps between the values give it.
+[[nodiscard]] TrafficFile trafficOfSeries(std::vector<TrafficSeries> all, const Source& source,
+                                          std::optional<Seconds> period = {});
 
 /// From the time of each request in seconds.
 [[nodiscard]] TrafficFile trafficOfRequests(std::vector<double> times, const Source& source);

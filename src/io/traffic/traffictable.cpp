@@ -1,4 +1,5 @@
 #include "core/text/text.h"
+#include "io/traffic/requestfilter.h"
 #include "io/traffic/series.h"
 #include "io/traffic/timecolumn.h"
 
@@ -7,19 +8,6 @@
 
 namespace inferplan {
 namespace {
-
-/// Columns that tell about one request, such as its size or its status.
-bool describesOneRequest(const Words& name) {
-    return !ratePeriodIn(name) &&
-           (durationUnitIn(name) ||
-            name.hasAny({"id", "index", "token", "tokens", "bytes", "size", "length", "time", "timestamp", "latency",
-                         "duration", "status", "code", "port", "batch", "width", "height", "ip"}));
-}
-
-bool namesTraffic(const Words& name) {
-    return ratePeriodIn(name) || name.hasAny({"value", "values", "rate", "count", "counts", "requests", "total", "sum",
-                                              "traffic", "hits", "invocations", "calls", "throughput", "load"});
-}
 
 std::optional<Seconds> ratePeriodOfCell(std::string_view cell) {
     const std::optional<WrittenNumber> number = readNumber(cell);
@@ -48,23 +36,39 @@ public:
 
     TrafficFile read() {
         const Source& source = m_table.source();
-        const bool isLog = holdsRequests();
+        const std::vector<LogRecord> sample = firstRecords();
+        const bool isLoadTest = RequestFilter::isLoadTest(sample);
         TrafficFile file;
-        if (isLog)
-            file = trafficOfRequests(Calendar::readWith(source, [this](Calendar& c) { return readTimes(c); }), source);
-        else
+        if (isLoadTest || holdsRequests()) {
+            const RequestFilter filter(sample, source);
+            file = trafficOfRequests(Calendar::readWith(source, [&](Calendar& c) { return readTimes(c, filter); }),
+                                     source);
+            filter.explain(file.notes);
+            if (!isLoadTest && !m_values.empty() && !source.hasAnswer(Doubt::Values))
+                file.notes.push_back(phrase("The times are uneven, so each row is taken as one request."));
+            if (file.recording.log->burstiness < 0.01 && file.recording.mean < PerSecond{1}) {
+                file.notes.push_back(phrase("Each row is taken as one request, though the rows are evenly spaced. If "
+                                            "they are measurements, the table needs a column such as \"requests\"."));
+            }
+        } else {
             file = trafficOfSeries(Calendar::readWith(source, [this](Calendar& c) { return readSeries(c); }), source);
-        if (isLog && !m_values.empty() && !source.hasAnswer(Doubt::Values))
-            file.notes.push_back(phrase("The times are uneven, so each row is taken as one request."));
-        if (isLog && file.recording.log->burstiness < 0.01 && file.recording.mean < PerSecond{1}) {
-            file.notes.push_back(phrase("Each row is taken as one request, though the rows are evenly spaced. If they "
-                                        "are measurements, the table needs a column such as \"requests\"."));
         }
         m_time.explain(m_table, file.notes);
         return file;
     }
 
 private:
+    std::vector<LogRecord> firstRecords() {
+        constexpr std::size_t maxColumns = 64;
+        std::vector<LogRecord> records;
+        for (m_table.rewind(); records.size() < RequestFilter::sampleSize && m_table.next();) {
+            LogRecord& record = records.emplace_back();
+            for (std::size_t column = 0; column < std::min(m_table.columns().size(), maxColumns); ++column)
+                record.emplace(m_table.columns()[column].title, m_table.cell(column));
+        }
+        return records;
+    }
+
     bool holdsRequests() {
         const Source& source = m_table.source();
         if (m_values.empty())
@@ -94,10 +98,14 @@ private:
         return usual < 0.5 || static_cast<std::size_t>(near) * 2 < gaps.size();
     }
 
-    std::vector<double> readTimes(Calendar& calendar) {
+    std::vector<double> readTimes(Calendar& calendar, RequestFilter filter) {
+        const auto& columns = m_table.columns();
+        const auto filtered = std::ranges::find(columns, filter.field(), &TableColumn::title) - columns.begin();
         std::vector<double> times;
-        for (m_table.rewind(); m_table.next();)
-            times.push_back(m_time.read(m_table, calendar).value);
+        for (m_table.rewind(); m_table.next();) {
+            if (filter.accepts(m_table.cell(filtered)))
+                times.push_back(m_time.read(m_table, calendar).value);
+        }
         if (!m_table.hasHeader() && m_time.isUnitAssumed() && !std::ranges::is_sorted(times)) {
             m_table.source().refuse(phrase("These numbers have no header and do not rise, so they are not the times of "
                                            "requests. Add a header, such as \"time_s\" or \"batch,latency_ms\"."));
@@ -213,7 +221,9 @@ bool isProse(const TableReader& table) {
 
 bool isTrafficTable(const TableReader& table) {
     const bool hasValues = table.has(CellKind::Number) || table.has(CellKind::Time);
-    return TimeColumn::of(table) && !isProse(table) && (hasValues || !isLineLog(table.source().text));
+    // The W3C's log format names its fields in a comment, which does not line up with the columns.
+    const bool isW3cLog = mentions(table.source().text.substr(0, 4096), "#Fields:");
+    return TimeColumn::of(table) && !isW3cLog && !isProse(table) && (hasValues || !isLineLog(table.source().text));
 }
 
 TrafficFile readTrafficTable(TableReader table) {

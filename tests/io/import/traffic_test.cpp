@@ -42,6 +42,21 @@ TEST(TrafficImport, EveryLayoutGivesTheSameRates) {
          "Series;Time;Value\nTotal;2025-01-31T10:00:00Z;2\nTotal;2025-01-31T10:01:00Z;10\n"
          "Total;2025-01-31T12:02:00+02:00;3\nErrors;2025-01-31T10:00:00Z;null\nErrors;2025-01-31T10:01:00Z;1\n",
          {{Doubt::Values, "rates"}, {Doubt::Series, "Total"}}},
+        {"a zone's name",
+         "Time,rps\n2024-03-01 10:00:00 CST,2\n2024-03-01 10:01:00 CST,10\n2024-03-01 10:02:00 CST,3\n"},
+        {"a zone's name under an unknown header",
+         "Zeit,Last\n2024-03-01 10:00:00 JST,2\n2024-03-01 10:01:00 JST,10\n2024-03-01 10:02:00 JST,3\n",
+         {{Doubt::Values, "rates"}}},
+        {"summer time begins in Chicago",
+         "when,rps\n2024-03-10 01:59 CST,2\n2024-03-10 03:00 CDT,10\n2024-03-10 03:01 CDT,3\n"},
+        {"summer time ends in London",
+         "when,rps\n2024-10-27 01:59 BST,2\n2024-10-27 01:00 GMT,10\n2024-10-27 01:01 GMT,3\n"},
+        {"Go's times", "when,rps\n2024-03-01 10:00:00 +0530 IST,2\n2024-03-01 10:01:00 +0530 IST,10\n2024-03-01 "
+                       "10:02:00 +0530 IST,3\n"},
+        {"the output of date",
+         "when,rps\nTue Dec 31 23:59:00 IST 2024,2\nWed Jan  1 00:00:00 IST 2025,10\nWed Jan  1 00:01:00 IST 2025,3\n"},
+        {"JSON lines",
+         "{\"ts\":1738317600,\"rps\":2}\n{\"ts\":1738317660,\"rps\":10}\n{\"ts\":1738317720,\"rps\":3}\n"},
         {"Prometheus rates",
          prometheusAnswer(R"({"metric":{},"values":[[0,"2"],[60,"1e+01"],[120,"3"],[180,"NaN"]]})"),
          {{Doubt::Values, "rates"}}},
@@ -100,6 +115,10 @@ TEST(TrafficImport, AsksWhatTheFileDoesNotSay) {
     EXPECT_EQ(doubtAsked("time,value\n10:00,5\n10:01,7\n"), Doubt::Values);
     EXPECT_EQ(doubtAsked("time,count\n10:00,5\n10:01,7\n10:02,9\n"), Doubt::Values) << "It may be a running total.";
     EXPECT_EQ(doubtAsked("time,web rps,app rps\n10:00,5,1\n10:01,7,1\n"), Doubt::Series);
+    EXPECT_EQ(
+        doubtAsked("Zeit,Last\n2024-03-01 10:00 Chicago,5\n2024-03-01 10:01 Chicago,7\n2024-03-01 10:02 Chicago,6\n"),
+        Doubt::Values)
+        << "Rates whose times cannot be read must not pass for requests.";
     EXPECT_EQ(doubtAsked("time,rps\n45352.5,2\n45352.75,3\n"), Doubt::TimeUnit);
 
     const std::string days = "date,rps\n01/02/2025,5\n02/02/2025,7\n";
