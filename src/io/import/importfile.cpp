@@ -134,7 +134,7 @@ bool isOneObject(std::string_view text) {
     text = afterLeadingComments(text);
     if (!text.starts_with('{') && !text.starts_with("/*"))
         return false;
-    return !withoutBlanks(takeLine(text)).ends_with('}') || !text.starts_with('{');
+    return !withoutBlanks(takeLine(text)).ends_with('}') || !afterLeadingComments(text).starts_with('{');
 }
 
 /// Where an object is none of these, the profile's reader says what is wrong with it.
