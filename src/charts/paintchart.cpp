@@ -10,7 +10,7 @@ namespace inferplan {
 void paintChart(QPainter& painter, const QRectF& rect, const Chart& chart, double scale) {
     ChartTheme theme{.font = QFont(painter.font().family())};
     theme.font.setPixelSize(11);
-    theme.font.setStyleStrategy(QFont::PreferNoShaping); // Ligatures would defeat a search of the text.
+    theme.font.setStyleStrategy(painter.font().styleStrategy());
     theme.font.setHintingPreference(QFont::PreferNoHinting);
 
     Canvas canvas;

@@ -7,6 +7,9 @@
 #include <QRegularExpression>
 #include <QTextLayout>
 
+#include <algorithm>
+#include <set>
+
 namespace inferplan {
 namespace {
 
@@ -23,6 +26,11 @@ QString withFiguresGlued(const QString& text) {
     return glued.replace(spaceInFigure, QChar(QChar::Nbsp));
 }
 
+/// Users' own words reach a chart through its titles.
+QString titlesOf(const Chart& chart) {
+    return QString::fromStdString(chart.title + chart.x.title + chart.y.title);
+}
+
 } // namespace
 
 TextStyle::TextStyle(int size, Face face, QColor color)
@@ -30,12 +38,20 @@ TextStyle::TextStyle(int size, Face face, QColor color)
     m_font.setPixelSize(size);
     m_font.setBold(face == Face::Bold);
     m_font.setHintingPreference(QFont::PreferNoHinting);
-    // Without shaping there are no ligatures, which would keep a search of the PDF from finding "traffic".
-    m_font.setStyleHint(face == Face::Monospace ? QFont::Monospace : QFont::SansSerif, QFont::PreferNoShaping);
+    m_font.setStyleHint(face == Face::Monospace ? QFont::Monospace : QFont::SansSerif);
+}
+
+QFont TextStyle::fontFor(const QString& text) const {
+    // Shaping joins Arabic letters, but its ligatures would keep a search of the PDF from finding "traffic".
+    const auto needsShaping = [](QChar letter) { return letter.script() > QChar::Script_Cyrillic; };
+    QFont font = m_font;
+    if (std::ranges::none_of(text, needsShaping))
+        font.setStyleStrategy(QFont::PreferNoShaping);
+    return font;
 }
 
 double TextStyle::widthOf(const QString& line) const {
-    return QFontMetricsF(m_font).horizontalAdvance(line);
+    return QFontMetricsF(fontFor(line)).horizontalAdvance(line);
 }
 
 QStringList TextStyle::wrap(const std::string& text, double width) const {
@@ -46,7 +62,7 @@ QStringList TextStyle::wrap(const std::string& text, double width) const {
     }
     QTextOption option;
     option.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
-    QTextLayout layout(withFiguresGlued(plain), m_font);
+    QTextLayout layout(withFiguresGlued(plain), fontFor(plain));
     layout.setTextOption(option);
     QStringList lines;
     layout.beginLayout();
@@ -62,16 +78,36 @@ void paintPage(QPainter& painter, const Page& page) {
     constexpr double chartScale = 0.88; // Brings a chart's text down to the size of a table's.
     for (const auto& item : page) {
         if (const auto* line = std::get_if<TextLine>(&item)) {
-            painter.setFont(line->style.font());
+            painter.setFont(line->style.fontFor(line->text));
             painter.setPen(line->style.color());
             painter.drawText(line->topLeft + QPointF(0, line->style.lineHeight() * 0.75), line->text);
         } else if (const auto* fill = std::get_if<Fill>(&item)) {
             painter.fillRect(fill->rect, fill->color);
         } else if (const auto* placed = std::get_if<PlacedChart>(&item)) {
-            painter.setFont(TextStyle(11).font());
+            painter.setFont(TextStyle(11).fontFor(titlesOf(*placed->chart)));
             paintChart(painter, placed->rect, *placed->chart, chartScale);
         }
     }
+}
+
+QStringList undrawableCharacters(const std::vector<Page>& pages) {
+    QString text;
+    for (const Page& page : pages) {
+        for (const auto& item : page) {
+            if (const auto* line = std::get_if<TextLine>(&item))
+                text += line->text;
+            else if (const auto* placed = std::get_if<PlacedChart>(&item))
+                text += titlesOf(*placed->chart);
+        }
+    }
+    const QFontMetricsF metrics(TextStyle(11).fontFor(text));
+    const std::u32string letters = text.toStdU32String();
+    QStringList missing;
+    for (const char32_t letter : std::set(letters.begin(), letters.end())) {
+        if (QChar::category(letter) != QChar::Other_Format && !QChar::isSpace(letter) && !metrics.inFontUcs4(letter))
+            missing.append(QString::fromUcs4(&letter, 1));
+    }
+    return missing;
 }
 
 } // namespace inferplan

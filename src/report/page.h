@@ -30,7 +30,7 @@ public:
 
     explicit TextStyle(int size, Face face = Face::Regular, QColor color = ink::text);
 
-    [[nodiscard]] const QFont& font() const { return m_font; }
+    [[nodiscard]] QFont fontFor(const QString& text) const;
     [[nodiscard]] QColor color() const { return m_color; }
     [[nodiscard]] double lineHeight() const { return m_font.pixelSize() * 1.4; }
     [[nodiscard]] double widthOf(const QString& line) const;
@@ -62,5 +62,8 @@ struct PlacedChart {
 using Page = std::vector<std::variant<TextLine, Fill, PlacedChart>>;
 
 void paintPage(QPainter& painter, const Page& page);
+
+/// Returns each character on the pages that no installed font can draw, once.
+[[nodiscard]] QStringList undrawableCharacters(const std::vector<Page>& pages);
 
 } // namespace inferplan

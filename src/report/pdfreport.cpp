@@ -18,7 +18,7 @@ Paper localPaper() {
     return locale.measurementSystem() == QLocale::ImperialUSSystem ? Paper::Letter : Paper::A4;
 }
 
-void writePdfReport(const ReportContent& content, const std::filesystem::path& path, Paper paper) {
+std::string writePdfReport(const ReportContent& content, const std::filesystem::path& path, Paper paper) {
     constexpr int dotsPerInch = 96;
     const QPageSize size(paper == Paper::A4 ? QPageSize::A4 : QPageSize::Letter);
     QBuffer pdf;
@@ -41,6 +41,14 @@ void writePdfReport(const ReportContent& content, const std::filesystem::path& p
     }
     painter.end();
     writeFileAtomically(path, {pdf.data().constData(), static_cast<std::size_t>(pdf.data().size())});
+
+    constexpr qsizetype maxShown = 8;
+    const QStringList missing = undrawableCharacters(pages);
+    if (missing.isEmpty())
+        return {};
+    return phrase("No installed font has characters such as {}, so the PDF shows boxes in their place. Install a font "
+                  "for their script, such as Noto Sans CJK for Chinese, Japanese and Korean, and export it again.",
+                  missing.mid(0, maxShown).join(u' ').toStdString());
 }
 
 } // namespace inferplan

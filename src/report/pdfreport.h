@@ -17,7 +17,7 @@ struct EnumNames<Paper> {
 [[nodiscard]] Paper localPaper();
 
 /// Replaces the file in one step, or throws InputError and leaves it as it was. Charts are widgets, so this needs a
-/// QApplication and its thread.
-void writePdfReport(const ReportContent& content, const std::filesystem::path& path, Paper paper);
+/// QApplication and its thread. Returns a warning when a font is missing, and otherwise an empty text.
+[[nodiscard]] std::string writePdfReport(const ReportContent& content, const std::filesystem::path& path, Paper paper);
 
 } // namespace inferplan

@@ -29,9 +29,12 @@ void ReportExporter::exportTo(const Scenario& scenario, const QString& path) {
                                alternativesTo(planner, scenario), stop);
         },
         [this, path](const ReportContent& content) {
+            std::string warning;
             if (attempt(m_window, tr("Export PDF Report"),
-                        [&] { writePdfReport(content, toPath(path), localPaper()); }))
+                        [&] { warning = writePdfReport(content, toPath(path), localPaper()); }))
                 emit exported(path);
+            if (!warning.empty())
+                showProblem(m_window, tr("Export PDF Report"), toQt(warning));
         });
     auto* progress = new QProgressDialog(tr("Preparing the report…"), tr("Cancel"), 0, 0, m_window);
     progress->setWindowModality(Qt::WindowModal);

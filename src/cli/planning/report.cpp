@@ -43,8 +43,10 @@ ExitStatus runReport(const Arguments& arguments, Console& console) {
     const Alternatives alternatives = alternativesTo(planner, scenario);
 
     const auto application = offscreenApplication();
-    writePdfReport(wholeReport(planner, builtinCalibration(), overview, alternatives), path,
-                   paper.value_or(localPaper()));
+    const std::string warning = writePdfReport(wholeReport(planner, builtinCalibration(), overview, alternatives), path,
+                                               paper.value_or(localPaper()));
+    if (!warning.empty())
+        console.tell(warning);
     if (arguments.has("--json")) {
         console.printJson({{"file", path}, {"verdict", nameOf(overview.comparison.verdict)}});
     } else {

@@ -1,6 +1,9 @@
 #include "report/typesetter.h"
 
+#include <QTextLayout>
+
 #include <gtest/gtest.h>
+#include <set>
 
 namespace inferplan {
 namespace {
@@ -43,6 +46,27 @@ TEST(Typesetter, NeverLeavesAHeadingAtTheFootOfAPage) {
         for (const Page& page : typeset(content, letterPaper))
             EXPECT_EQ(textOn(page).contains("Second"), textOn(page).contains("cell")) << filler;
     }
+}
+
+TEST(Typesetter, JoinsArabicLettersButMakesNoLatinLigatures) {
+    const auto glyphsOf = [](const QString& text) {
+        QTextLayout layout(text, TextStyle(11).fontFor(text));
+        layout.beginLayout();
+        layout.createLine();
+        layout.endLayout();
+        const QList<quint32> glyphs = layout.glyphRuns().at(0).glyphIndexes();
+        return std::multiset(glyphs.begin(), glyphs.end());
+    };
+    const std::multiset joined = glyphsOf(QString(3, QChar(0x0628))); // The letter beh has a form for each place.
+    EXPECT_EQ(std::set(joined.begin(), joined.end()).size(), 3U);
+    EXPECT_EQ(glyphsOf("traffic").size(), 7U);
+}
+
+TEST(Typesetter, FindsTheCharactersThatNoFontHas) {
+    const QString rare = QString::fromStdU32String(U"\U0010FABC"); // No font should fill this place for private use.
+    EXPECT_EQ(undrawableCharacters(typeset({.title = "Café µs × 2 → \u0628"}, letterPaper)), QStringList());
+    EXPECT_EQ(undrawableCharacters(typeset({.title = (rare + "a" + rare).toStdString()}, letterPaper)),
+              QStringList{rare});
 }
 
 TEST(Typesetter, KeepsAnyTextOnThePaper) {
