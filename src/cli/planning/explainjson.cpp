@@ -104,7 +104,7 @@ JsonOutput explainJson(const ExplainedPlan& plan, bool languageOnly) {
 
     JsonOutput json;
     json["ridge_flops_per_byte"] = orNull(gpu ? roofOf(*gpu).ridge() : std::nullopt);
-    json["pcie_us_per_item"] = perItem(path.pcie);
+    json["pcie_us_per_item"] = perItem(path.pcieInput);
     json["network_us_per_item"] = perItem(path.network);
     const bool decodes = !language.is_null() && !language["gpu"].is_null();
     json["decode_tokens_per_s"] = decodes ? language["gpu"]["decode_tokens_per_s"] : nullptr;

@@ -26,10 +26,11 @@ double DataPath::transferShare() const {
 DataPath dataPathOf(const Scenario& scenario, const Option& gpuOption) {
     const Instance& instance = gpuOption.servers.instance();
     const Bytes input = inputBytes(scenario.model, scenario.preprocessing.tensor);
-    const Seconds pcie = transferTime(input, pcieShareOf(instance));
+    const Seconds pcie = transferTime(input + outputBytes(scenario.model), pcieShareOf(instance));
     const Seconds timed = 1 / gpuOption.service.curve.throughput(gpuOption.queue.maxBatch);
     return {.input = input,
             .network = transferTime(input, instance.networkBaseline),
+            .pcieInput = transferTime(input, pcieShareOf(instance)),
             .pcie = pcie,
             .gpu = gpuOption.service.includesTransfers ? std::max(Seconds{}, timed - pcie) : timed,
             .crossesNetwork =

@@ -16,7 +16,8 @@ namespace inferplan {
 struct DataPath {
     Bytes input;
     Seconds network; ///< Over the server's own link.
-    Seconds pcie;
+    Seconds pcieInput;
+    Seconds pcie;               ///< The input's copy to the GPU and the output's copy back, as the plan counts them.
     Seconds gpu;                ///< The model alone.
     bool crossesNetwork = true; ///< False when the server prepares its own inputs, and so receives them raw.
 

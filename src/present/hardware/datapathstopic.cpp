@@ -72,12 +72,15 @@ Table linkTable(const ExplainedPlan& plan, const Option& gpu) {
 
 std::string tensorAdvice(const Scenario& scenario, const Option& gpu) {
     const bool narrow = scenario.preprocessing.tensor == TensorType::Uint8;
+    if (gpu.bottleneck != Stage::Network &&
+        outputBytes(scenario.model) > inputBytes(scenario.model, scenario.preprocessing.tensor))
+        return phrase("The answer is larger than the input, so reducing it on the GPU would save most.");
     if (gpu.bottleneck == Stage::Network || gpu.bottleneck == Stage::Pcie) {
         return narrow ? phrase("They are this plan's bottleneck.")
-                      : phrase("They are this plan's bottleneck; uint8 would cut them to a quarter.");
+                      : phrase("They are this plan's bottleneck; uint8 would cut the input to a quarter.");
     }
-    return narrow ? phrase("float32 would make them four times as long.")
-                  : phrase("uint8 would cut them to a quarter.");
+    return narrow ? phrase("float32 would make the input four times as large.")
+                  : phrase("uint8 would cut the input to a quarter.");
 }
 
 Paragraph dataPathFinding(const Scenario& scenario, const Option& gpu) {
@@ -88,7 +91,7 @@ Paragraph dataPathFinding(const Scenario& scenario, const Option& gpu) {
     const std::string network = path.crossesNetwork
                                     ? phrase("takes {} on the server's network,", formatTime(path.network))
                                     : phrase("is prepared on the server. It takes");
-    const std::string times = phrase("One {} in {} {} {} on PCIe and, at batch {}, {} on the GPU.",
+    const std::string times = phrase("One {} in {} {} {} on PCIe with its answer and, at batch {}, {} on the GPU.",
                                      shortName(scenario.model.item), nameOf(scenario.preprocessing.tensor), network,
                                      formatTime(path.pcie), gpu.queue.maxBatch, formatTime(path.gpu));
     if (path.transferShare() < 0.01 && gpu.bottleneck != Stage::Network)

@@ -1,5 +1,6 @@
 #include "present/hardware/topics.h"
 
+#include "core/explain/datapaths.h"
 #include "core/explain/launches.h"
 #include "core/explain/readings.h"
 #include "core/planning/edits.h"
@@ -163,6 +164,17 @@ TEST(HardwareTopics, SayWhatTheyCanOfAnyPlan) {
     EXPECT_THAT(plans[1].text(Topic::Roofline), HasSubstr("no FLOPs"));
     EXPECT_THAT(plans[2].text(Topic::Memory), HasSubstr("does not fit"));
     EXPECT_THAT(plans[4].text(Topic::Launches), HasSubstr("no plan"));
+}
+
+TEST(DataPaths, CountTheSameCopiesAsThePlan) {
+    Scenario scenario = referenceScenario();
+    setModel(scenario, builtinModel("yolov8n").value()); // Its answer is larger than its input.
+    scenario.gpu.instance = "g6.xlarge";
+    const Option gpu = Planner(builtinCatalog(), builtinCalibration()).compare(scenario).gpu->option;
+    const DataPath path = dataPathOf(scenario, gpu);
+    const int batch = gpu.queue.maxBatch;
+    EXPECT_NEAR((path.pcie * batch).value, (gpu.queue.curve.time(batch) - gpu.service.curve.time(batch)).value, 1e-12);
+    EXPECT_NEAR(((path.pcie + path.gpu) * batch).value, gpu.queue.curve.time(batch).value, 1e-12);
 }
 
 } // namespace
