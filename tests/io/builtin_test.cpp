@@ -68,7 +68,7 @@ TEST(BuiltinCatalog, KeepsUnverifiedMarks) {
     EXPECT_EQ(catalog.gpu("t4")->provenance.unverified, "");
     EXPECT_THAT(catalog.gpu("a10g")->provenance.unverified, HasSubstr("INT8"));
     EXPECT_THAT(catalog.cpu("gcp-axion")->provenance.unverified, HasSubstr("clock"));
-    EXPECT_THAT(catalog.instance("a3-highgpu-1g")->provenance.unverified, HasSubstr("network"));
+    EXPECT_THAT(catalog.instance("Standard_NV6ads_A10_v5")->provenance.unverified, HasSubstr("threads"));
     EXPECT_THAT(catalog.instance("n1-standard-8+1xT4")->priceIn("us-central1")->provenance.unverified,
                 HasSubstr("date"));
 }

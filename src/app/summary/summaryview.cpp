@@ -88,7 +88,8 @@ void SummaryView::showWarnings() {
     std::span<const Option> options;
     if (m_plans.alternatives())
         options = m_plans.alternatives()->options;
-    m_ui->warnings->showWarnings(warningsFor(overview->scenario, overview->comparison, options, currentDate()));
+    m_ui->warnings->showWarnings(
+        warningsFor(overview->scenario, overview->comparison, options, m_plans.catalog(), currentDate()));
 }
 
 /// Figures that lag noticeably behind the inputs are greyed, so that nobody takes them for the answer.

@@ -7,6 +7,7 @@
 #include "io/builtin/builtin.h"
 #include "present/format.h"
 #include "present/labels.h"
+#include "present/prices/marketwarnings.h"
 
 #include <algorithm>
 
@@ -81,6 +82,8 @@ private:
             return equalsIgnoringCase(first.name, name) ? first.name : first.family;
         if (std::ranges::none_of(instances, [side](const Instance* each) { return sideOf(*each) == side; }))
             throw InputError(phrase("{} needs a {} type, and {} is not one.", flag, displayName(side), name));
+        if (const std::string cause = cloudsWithoutPricing(m_scenario.market, m_catalog); !cause.empty())
+            throw InputError(phrase("{} Leave out --pricing, or add prices with inferplan-cli prices.", cause));
         throw InputError(phrase("{}: the catalog has no price for {} in {}. See inferplan-cli catalog {}.", flag, name,
                                 marketName(m_scenario.market, m_catalog), name));
     }

@@ -99,8 +99,9 @@ std::vector<Flag> priceRefreshFlags() {
 }
 
 void refreshPricesFrom(const std::string& path, const Arguments& arguments, Console& console) {
-    PriceSheet sheet =
-        loadPriceSheet(path, commandCatalog(), {answersFrom(arguments), arguments.text("--region").value_or("")});
+    PriceSheet sheet = loadPriceSheet(
+        path, commandCatalog(),
+        {answersFrom(arguments), arguments.text("--region").value_or(""), arguments.text("--provider").value_or("")});
     if (arguments.has("--date"))
         sheet.date = entryDateFrom(arguments);
     sheet.isList = sheet.isList || arguments.has("--list-prices");

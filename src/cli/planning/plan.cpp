@@ -58,7 +58,7 @@ ExitStatus runPlan(const Arguments& arguments, Console& console) {
         answer.sensitivities = sensitivities(planner, scenario);
     std::deque<Option> gpuOptions = screenSide(planner, scenario, Side::Gpu);
     answer.options = rankScreened(planner, scenario, cpuOptions.get(), std::move(gpuOptions));
-    answer.warnings = warningsFor(scenario, answer.comparison, answer.options, currentDate());
+    answer.warnings = warningsFor(scenario, answer.comparison, answer.options, catalog, currentDate());
 
     if (const auto path = arguments.text("--csv"))
         writeFileAtomically(*path, optionsCsv(answer.options));

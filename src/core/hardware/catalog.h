@@ -99,6 +99,14 @@ struct RegionPrice {
     [[nodiscard]] const std::string& dateUnder(Pricing pricing) const;
 };
 
+/// A price list may go on giving prices at which a type cannot be rented.
+enum class Availability { General, SpotOnly, Retired };
+
+template <>
+struct EnumNames<Availability> {
+    static constexpr std::string_view names[] = {"general", "spot-only", "retired"};
+};
+
 struct Instance {
     std::string provider;
     std::string name;
@@ -114,8 +122,13 @@ struct Instance {
     BytesPerSecond networkBurst;
     std::vector<RegionPrice> prices;
     Provenance provenance;
+    Availability availability = Availability::General;
 
     [[nodiscard]] int physicalCores() const { return vcpus / threadsPerCore; }
+    [[nodiscard]] bool isAvailable(Pricing pricing) const {
+        return availability == Availability::General ||
+               (availability == Availability::SpotOnly && pricing == Pricing::Spot);
+    }
     /// Null where the type is not sold.
     [[nodiscard]] const RegionPrice* priceIn(std::string_view region) const;
 };

@@ -31,6 +31,10 @@ std::vector<Offer> offersIn(const Catalog& catalog, const Market& market, Side s
         if (const auto price = listing ? listing->under(market.pricing) : std::nullopt)
             offers.push_back({&type, listing, *price});
     }
+    // A type that cannot be rented is planned only for someone who asks for it, and who may still have some.
+    const auto isUnavailable = [&market](const Offer& offer) { return !offer.instance->isAvailable(market.pricing); };
+    if (instance == anyChoice || !std::ranges::all_of(offers, isUnavailable))
+        std::erase_if(offers, isUnavailable);
     return offers;
 }
 

@@ -142,8 +142,10 @@ void addMachine(Catalog& catalog, const OwnMachine& machine) {
         catalog.instances.push_back(std::move(instance));
         return;
     }
-    if (builtin->provider == instance.provider)
+    if (builtin->provider == instance.provider) {
         instance.prices = std::move(builtin->prices);
+        instance.availability = builtin->availability;
+    }
     *builtin = std::move(instance);
 }
 

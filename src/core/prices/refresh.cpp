@@ -167,6 +167,12 @@ bool PriceUpdate::confirms() const {
 Refresh previewRefresh(const PriceSheet& sheet, const CatalogChanges& changes, const Catalog& base) {
     CatalogChanges undiscounted = changes;
     undiscounted.discounts.clear();
+    std::vector<OwnMachine> newTypes = sheet.newTypes;
+    for (OwnMachine& type : newTypes) {
+        type.date = sheet.date;
+        type.source = sheet.source;
+        putMachine(undiscounted, type, base);
+    }
     const Catalog current = applyChanges(base, undiscounted);
     const PriceJudge judge(sheet, current, base);
     Refresh refresh;
@@ -183,6 +189,8 @@ Refresh previewRefresh(const PriceSheet& sheet, const CatalogChanges& changes, c
         if (update.flag.empty() && sheet.isList && own != changes.prices.end() && !own->second.isList)
             update.flag = phrase("would replace the price that you pay with a list price");
         update.included = update.flag.empty();
+        if (const OwnMachine* type = entryWith(newTypes, &OwnMachine::name, key.instance))
+            update.newType = *type;
         refresh.prices.push_back(std::move(update));
     }
     for (const DescribedMachine& described : sheet.machines)
@@ -200,6 +208,8 @@ std::size_t applyRefresh(CatalogChanges& changes, const Refresh& refresh, const 
     }
     for (const PriceUpdate& update : refresh.prices) {
         if (update.included) {
+            if (update.newType)
+                putMachine(changes, *update.newType, base);
             changes.prices[update.key] = update.after;
             ++count;
         }

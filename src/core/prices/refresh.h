@@ -34,6 +34,7 @@ struct PriceSheet {
     bool namesRegions = true;
     std::map<PriceKey, Quote> quotes;
     std::vector<DescribedMachine> machines;
+    std::vector<OwnMachine> newTypes; ///< Types that the catalog lacks, which come in with their quotes.
     std::map<std::string, std::set<std::string>> skipped; ///< Names, by the reason why they cannot be used.
     std::vector<std::string> notes;                       ///< What the reader assumed.
 };
@@ -44,6 +45,7 @@ struct PriceUpdate {
     OwnPrice after;
     std::string flag; ///< Why it is implausible. Empty when it is not.
     bool included = false;
+    std::optional<OwnMachine> newType; ///< The type that taking this price adds to the catalog.
 
     /// The same price, but for rounding. Taking it in renews the date.
     [[nodiscard]] bool confirms() const;

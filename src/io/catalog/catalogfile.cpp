@@ -146,7 +146,8 @@ Gpu readGpu(JsonValue object, const Citations& citations) {
 
 Instance readInstance(JsonValue object, const Catalog& catalog, const Citations& citations) {
     object.allowFields({"name", "family", "vcpus", "threads_per_core", "cpu", "memory_gib", "gpu", "gpu_count",
-                        "pcie_lanes", "network_gbps", "network_burst_gbps", "sources", "unverified", "notes"});
+                        "pcie_lanes", "network_gbps", "network_burst_gbps", "availability", "sources", "unverified",
+                        "notes"});
     const int threadsPerCore = object.at("threads_per_core").integer(1, 8);
     const BytesPerSecond network = gigabitsPerSecond(figureOf(object.at("network_gbps")));
     Instance instance{.name = object.at("name").text(),
@@ -159,6 +160,7 @@ Instance readInstance(JsonValue object, const Catalog& catalog, const Citations&
                       .networkBaseline = network,
                       .networkBurst = figureAt(object, "network_burst_gbps", gigabitsPerSecond).value_or(network),
                       .provenance = readProvenance(object, citations)};
+    object.read("availability", instance.availability);
     if (object.find("gpu") || object.find("gpu_count")) {
         instance.gpu = entryNamed(object.at("gpu"), object.at("gpu").text(), catalog.gpus, &Gpu::id);
         instance.gpuCount = object.at("gpu_count").number(0.01, 256);

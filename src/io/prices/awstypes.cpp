@@ -24,7 +24,10 @@ std::optional<double> gigabitsIn(std::string_view performance) {
 }
 
 /// The cards of a large type add up to more than the instance may use.
+/// Their rates also count the fabric between GPUs, which requests do not use, so the catalog's own figure stands.
 void readNetwork(JsonValue network, Instance& instance) {
+    if (network.itemsAt("NetworkCards").size() > 1 && instance.networkBaseline > BytesPerSecond{})
+        return;
     double baseline = 0;
     double burst = 0;
     for (const JsonValue card : network.itemsAt("NetworkCards")) {
@@ -45,12 +48,12 @@ void readNetwork(JsonValue network, Instance& instance) {
 /// Of the GPUs of that name, the one nearest in memory; AWS reports what is usable, a little less than the nominal.
 std::shared_ptr<const Gpu> gpuCalled(const std::string& name, Bytes memory, const Catalog& catalog) {
     std::shared_ptr<const Gpu> best;
-    double leastError = 0.15;
+    double minError = 0.15;
     for (const auto& gpu : catalog.gpus) {
         const double error = std::abs(memory / gpu->memory - 1);
-        if (mentions(asciiLower(gpu->name) + ' ', ' ' + asciiLower(name) + ' ') && error < leastError) {
+        if (mentions(asciiLower(gpu->name) + ' ', ' ' + asciiLower(name) + ' ') && error < minError) {
             best = gpu;
-            leastError = error;
+            minError = error;
         }
     }
     return best;
@@ -67,22 +70,31 @@ bool readGpus(JsonValue gpu, const Catalog& catalog, Instance& instance) {
     return instance.gpu != nullptr;
 }
 
-/// Only the maker and the clock are given, so this is a guess. The newest with the nearest clock wins.
-std::shared_ptr<const Cpu> cpuLike(JsonValue processor, const Catalog& catalog) {
+/// The file names only the CPU's maker, so this guesses from the generation in the family's name, such as the 5 of m5d.
+/// It takes the oldest CPU that the generation may have, since a newer one would promise instructions that it lacks.
+std::shared_ptr<const Cpu> cpuLike(JsonValue processor, std::string_view family, const Catalog& catalog) {
+    constexpr struct {
+        std::string_view maker;
+        char generation;
+        std::string_view cpu;
+    } newestFirst[] = {
+        {"Intel", '8', "aws-xeon-6975p-c"}, {"Intel", '7', "aws-xeon-8488c"},     {"Intel", '6', "aws-xeon-8375c"},
+        {"Intel", '5', "aws-xeon-8175m"},   {"Intel", '1', "aws-xeon-e5-2686v4"}, {"AMD", '7', "aws-epyc-9r14"},
+        {"AMD", '6', "aws-epyc-7r13"},      {"AMD", '4', "aws-epyc-7r32"},        {"AWS", '8', "aws-graviton4"},
+        {"AWS", '7', "aws-graviton3"},      {"AWS", '2', "aws-graviton2"}};
+    constexpr double maxClockRatio = 1.2; // Older types list their base clock, and the catalog the one under load.
     const auto maker = processor.find("Manufacturer");
     const auto clock = processor.find("SustainedClockSpeedInGhz");
-    if (!maker || !clock)
+    const std::size_t digit = family.find_first_of("123456789");
+    if (!maker || !clock || digit == std::string_view::npos)
         return nullptr;
-    std::shared_ptr<const Cpu> best;
-    PerSecond leastError = gigahertz(0.15);
-    for (const auto& cpu : catalog.cpus) {
-        const PerSecond error{std::abs((cpu->clock - gigahertz(clock->number(0, 100))).value)};
-        if (cpu->id.starts_with(awsProvider) && mentions(cpu->name, maker->text()) && error <= leastError) {
-            best = cpu;
-            leastError = error;
-        }
-    }
-    return best;
+    const auto* guess = std::ranges::find_if(
+        newestFirst, [&](const auto& row) { return row.maker == maker->text() && row.generation <= family[digit]; });
+    if (guess == std::end(newestFirst))
+        return nullptr;
+    const auto cpu = std::ranges::find(catalog.cpus, guess->cpu, &Cpu::id);
+    return cpu != catalog.cpus.end() && (*cpu)->clock <= gigahertz(clock->number(0, 100)) * maxClockRatio ? *cpu
+                                                                                                          : nullptr;
 }
 
 /// The type itself, or else one of its family for the chips and the PCIe link, which the file does not give.
@@ -107,6 +119,8 @@ std::string readHardware(JsonValue type, const Catalog& catalog, Instance& insta
         return phrase("an accelerator that is not a GPU");
     if (const auto burstable = type.find("BurstablePerformanceSupported"); burstable && burstable->boolean())
         return phrase("burstable, so its vCPUs cannot stay busy");
+    if (instance.family.ends_with("-flex"))
+        return phrase("a flex type, which is promised only part of its vCPUs' speed");
     const JsonValue vcpus = type.at("VCpuInfo");
     instance.vcpus = vcpus.at("DefaultVCpus").integer(1, 4096);
     if (const auto threads = vcpus.find("DefaultThreadsPerCore"))
@@ -125,8 +139,8 @@ std::string readHardware(JsonValue type, const Catalog& catalog, Instance& insta
         return phrase("its GPU is not in the catalog; add that first");
     }
     if (!instance.cpu) {
-        instance.cpu = cpuLike(type.at("ProcessorInfo"), catalog);
-        doubt = phrase("its CPU is a guess from the maker and the clock");
+        instance.cpu = cpuLike(type.at("ProcessorInfo"), instance.family, catalog);
+        doubt = phrase("its CPU is a guess from the maker and the generation");
     }
     return instance.cpu ? "" : phrase("no CPU of the catalog is like its own");
 }

@@ -5,6 +5,7 @@
 #include "io/table/timestamps.h"
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 
 namespace inferplan {
@@ -49,6 +50,21 @@ std::optional<PriceColumn> priceColumnOf(const TableReader& table, std::size_t i
     return PriceColumn{index, pricing, title.hasAny({"month", "monthly", "mo"}) ? billingMonth : hours(1)};
 }
 
+/// A spreadsheet saves a date that has lost its format as the days since 30 December 1899, such as 46154.
+std::optional<std::chrono::sys_days> dayOfSerial(std::string_view cell) {
+    using namespace std::chrono;
+    int serial = 0;
+    const auto [end, error] = std::from_chars(cell.data(), std::to_address(cell.end()), serial);
+    const std::string_view fraction(end, std::to_address(cell.end()));
+    const bool isNumber = fraction.empty() || ((fraction.front() == '.' || fraction.front() == ',') &&
+                                               std::ranges::all_of(fraction.substr(1), isAsciiDigit));
+    constexpr int firstDayOf2000 = 36'526;
+    constexpr int firstDayOf2100 = 73'051;
+    if (!isNumber || serial < firstDayOf2000 || serial >= firstDayOf2100)
+        return std::nullopt;
+    return sys_days(1899y / December / 30) + days(serial);
+}
+
 class OwnTableReader {
 public:
     OwnTableReader(TableReader& table, const Catalog& catalog, const std::string& region)
@@ -60,6 +76,9 @@ public:
             readRow();
             requireRoom(m_table, m_sheet.quotes.size());
         }
+        m_sheet.namesRegions = !m_hasRowWithoutRegion;
+        if (m_hasRowWithoutRegion && m_givenRegion.empty())
+            m_sheet.notes.push_back(phrase("A price that names no region is for its cloud's default one."));
         return std::move(m_sheet);
     }
 
@@ -85,10 +104,6 @@ private:
                                            "dollars per hour: \"price\", \"on-demand\", \"spot\", \"1y\" or \"3y\"."));
         }
         m_type = *type;
-        m_sheet.namesRegions = m_region.has_value();
-        if (!m_region && m_givenRegion.empty())
-            m_sheet.notes.push_back(
-                phrase("The table names no regions, so each price is for its cloud's default one."));
     }
 
     void addPriceColumn(const PriceColumn& column) {
@@ -117,11 +132,16 @@ private:
             return;
         if (isFilled(m_currency) && !Words(m_table.cell(*m_currency)).isAny({"usd"}))
             m_table.refuseCell(*m_currency, phrase("is not USD. Convert the prices to US dollars first."));
+        const std::string region = regionOfRow(*instance);
+        // A merged cell is saved as blank ones under its text.
+        const bool mayBeMerged =
+            !isFilled(m_region) && m_givenRegion.empty() && m_lastRegion.value_or(region) != region;
         bool priced = false;
         for (const PriceColumn& column : m_prices) {
             if (const auto price = hourlyPriceIn(m_table, column.index, periodOfRow(column))) {
-                addQuote({instance->name, regionOfRow(*instance), column.pricing ? *column.pricing : pricingOfRow()},
-                         {*price, dateOfRow()});
+                addQuote(
+                    {instance->name, region, column.pricing ? *column.pricing : pricingOfRow()},
+                    {*price, dateOfRow(), mayBeMerged ? phrase("its region is blank, under {}", *m_lastRegion) : ""});
                 priced = true;
             }
         }
@@ -138,9 +158,10 @@ private:
             kept.doubt = phrase("line {} gives another price", m_table.line());
     }
 
-    [[nodiscard]] std::string regionOfRow(const Instance& instance) const {
-        if (m_region && (isFilled(m_region) || m_givenRegion.empty()))
-            return regionIn(m_table, *m_region);
+    std::string regionOfRow(const Instance& instance) {
+        if (isFilled(m_region))
+            return m_lastRegion.emplace(regionIn(m_table, *m_region));
+        m_hasRowWithoutRegion = true;
         return m_givenRegion.empty() ? m_catalog.provider(instance.provider)->regions.front() : m_givenRegion;
     }
 
@@ -167,6 +188,8 @@ private:
     [[nodiscard]] std::string dateOfRow() {
         if (!isFilled(m_date))
             return {};
+        if (const auto day = dayOfSerial(m_table.cell(*m_date)))
+            return isoDate(*day);
         const auto written = readTime(m_table.cell(*m_date));
         if (!written || !written->hasDate)
             m_table.refuseCell(*m_date, phrase("is not a date. Write it as 2026-05-12."));
@@ -209,6 +232,8 @@ private:
     std::optional<std::size_t> m_unit;
     std::vector<PriceColumn> m_prices;
     std::optional<bool> m_monthFirst;
+    std::optional<std::string> m_lastRegion;
+    bool m_hasRowWithoutRegion = false;
     std::size_t m_namelessRows = 0;
 };
 

@@ -62,7 +62,8 @@ PriceSheet readSheet(const std::string& text, std::string_view origin, const Cat
     const std::string plain = withTermsAsTitles(withoutDollarSigns(text));
     source.text = plain;
     TableReader table(source);
-    return isSkyPilotTable(table) ? readSkyPilotTable(table, catalog) : readOwnTable(table, catalog, hints.region);
+    return isSkyPilotTable(table) ? readSkyPilotTable(table, catalog, hints.cloud)
+                                  : readOwnTable(table, catalog, hints.region);
 }
 
 } // namespace

@@ -11,6 +11,7 @@ namespace inferplan {
 struct SheetHints {
     Answers answers;
     std::string region; ///< For a table that names none. Empty for each cloud's default.
+    std::string cloud;  ///< The name for the cloud of a SkyPilot table, where the catalog lacks that cloud.
 };
 
 // Both read a table of the user's, a SkyPilot vms.csv or the output of `aws ec2 describe-instance-types`, and throw

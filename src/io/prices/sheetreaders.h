@@ -8,7 +8,27 @@ namespace inferplan {
 [[nodiscard]] PriceSheet readOwnTable(TableReader& table, const Catalog& catalog, const std::string& region);
 
 [[nodiscard]] bool isSkyPilotTable(const TableReader& table);
-[[nodiscard]] PriceSheet readSkyPilotTable(TableReader& table, const Catalog& catalog);
+/// `cloud` is the name to give a cloud that the catalog lacks. When it is empty, the file's name is used.
+[[nodiscard]] PriceSheet readSkyPilotTable(TableReader& table, const Catalog& catalog, const std::string& cloud);
+
+/// What a SkyPilot table says about a type that the catalog lacks.
+struct OtherCloudRow {
+    std::string type;
+    std::string accelerator;
+    double gpus = 0;
+    double vcpus = 0;
+    double memoryGib = 0;
+};
+
+/// The table gives no network rate, so this one is assumed.
+constexpr double otherCloudGigabits = 10;
+
+/// Returns "lambda" for skypilot-lambda.csv and for lambda/vms.csv.
+[[nodiscard]] std::string cloudNamedByFile(std::string_view origin);
+
+/// Returns nothing when the catalog lacks the row's GPU, or the row cannot describe a machine.
+[[nodiscard]] std::optional<DescribedMachine> machineOfOtherCloud(const OtherCloudRow& row, const std::string& cloud,
+                                                                  const Catalog& catalog);
 
 [[nodiscard]] PriceSheet readAwsInstanceTypes(const Source& source, const Catalog& catalog);
 

@@ -1,4 +1,5 @@
 // SkyPilot's vms.csv has a row for each type in each zone. For GCP, hosts and GPUs are priced in rows of their own.
+#include "core/prices/apply.h"
 #include "core/prices/figures.h"
 #include "core/text/text.h"
 #include "io/prices/sheetreaders.h"
@@ -41,7 +42,8 @@ std::string acceleratorNameOf(const Instance& instance) {
 
 class SkyPilotReader {
 public:
-    SkyPilotReader(TableReader& table, const Catalog& catalog) : m_table(table), m_types(catalog) {
+    SkyPilotReader(TableReader& table, const Catalog& catalog, const std::string& cloud)
+        : m_table(table), m_catalog(catalog), m_types(catalog), m_otherCloud(otherCloudOf(cloud)) {
         for (const Instance& instance : catalog.instances) {
             if (instance.provider == "gcp" && instance.gpu)
                 m_typesOfHost[asciiLower(hostNameOf(instance))].push_back(&instance);
@@ -52,6 +54,12 @@ public:
         while (m_table.next()) {
             readRow();
             requireRoom(m_table, m_machines.size() + m_hosts.size() + m_gpus.size());
+        }
+        if (!m_sheet.newTypes.empty()) {
+            m_sheet.notes.push_back(
+                phrase("New types go to the cloud \"{}\". The table names no CPU and no network rate, "
+                       "so a Skylake Xeon and {} Gb/s are assumed; edit a type to correct them.",
+                       *m_otherCloud, otherCloudGigabits));
         }
         for (const auto& [key, prices] : m_machines)
             addQuote(key, prices.mean(), prices.doubt);
@@ -80,9 +88,49 @@ private:
         return number ? std::optional(number->value) : std::nullopt;
     }
 
+    /// Returns the name of the table's cloud, or nothing when it is one of the built-in clouds.
+    [[nodiscard]] std::optional<std::string> otherCloudOf(std::string cloud) const {
+        PriceSheet unused;
+        for (TableReader rows = m_table.fromStart(); rows.next();) {
+            const Instance* known = m_types.find(rows.cell(m_type), unused);
+            if (known && cloud.empty())
+                cloud = known->provider;
+        }
+        if (cloud.empty())
+            cloud = cloudNamedByFile(m_table.source().origin);
+        if (!isUsableName(cloud) || equalsIgnoringCase(cloud, ownProvider))
+            m_table.source().refuse(phrase("Its cloud cannot be called \"{}\". Choose another name.", excerpt(cloud)));
+        const auto isBuiltIn = [&](const Instance& type) {
+            return !type.provenance.own && equalsIgnoringCase(type.provider, cloud);
+        };
+        return std::ranges::any_of(m_catalog.instances, isBuiltIn) ? std::nullopt : std::optional(cloud);
+    }
+
+    /// Returns whether the row is a new type of another cloud, whose prices it then takes.
+    bool readNewType(const std::string& accelerator) {
+        const std::string type(m_table.cell(m_type));
+        if (!m_otherCloud || accelerator.empty() || m_catalog.instance(type))
+            return false;
+        const auto described =
+            machineOfOtherCloud({type, accelerator, numberUnder(m_count).value_or(0), numberUnder(m_vcpus).value_or(0),
+                                 numberUnder(m_memory).value_or(0)},
+                                *m_otherCloud, m_catalog);
+        if (!described)
+            return false;
+        if (!entryWith(m_sheet.newTypes, &OwnMachine::name, type))
+            m_sheet.newTypes.push_back(described->machine);
+        if (m_sheet.newTypes.size() > limits::maxOwnMachines)
+            m_table.source().refuse(
+                phrase("It has more than {} new types. Keep those that you use.", limits::maxOwnMachines));
+        addRow(m_machines, type, 1, described->doubt);
+        return true;
+    }
+
     void readRow() {
         const std::string name = asciiLower(m_table.cell(m_type));
         const std::string accelerator = excerpt(m_table.cell(m_accelerator));
+        if (readNewType(accelerator))
+            return;
         if (name.empty()) {
             const double count = numberUnder(m_count).value_or(0);
             if (!accelerator.empty() && count >= 0.01 && count <= 1e4)
@@ -141,6 +189,7 @@ private:
     }
 
     TableReader& m_table;
+    const Catalog& m_catalog;
     TypeFinder m_types;
     std::size_t m_type = column({"instance type", "instancetype"});
     std::size_t m_accelerator = column({"accelerator name", "acceleratorname"});
@@ -149,6 +198,8 @@ private:
     std::optional<std::size_t> m_spot = m_table.find({"spot price", "spotprice"});
     std::optional<std::size_t> m_count = m_table.find({"accelerator count", "acceleratorcount"});
     std::optional<std::size_t> m_vcpus = m_table.find({"vcpus", "v cpus"});
+    std::optional<std::size_t> m_memory = m_table.find({"memory gi b", "memory gib", "memorygib"});
+    std::optional<std::string> m_otherCloud;
     std::map<std::string, std::vector<const Instance*>> m_typesOfHost;
     RegionalPrices m_machines;
     RegionalPrices m_hosts;
@@ -165,8 +216,8 @@ bool isSkyPilotTable(const TableReader& table) {
     return table.find({"accelerator name", "acceleratorname", "accelerator count", "acceleratorcount"}).has_value();
 }
 
-PriceSheet readSkyPilotTable(TableReader& table, const Catalog& catalog) {
-    return SkyPilotReader(table, catalog).read();
+PriceSheet readSkyPilotTable(TableReader& table, const Catalog& catalog, const std::string& cloud) {
+    return SkyPilotReader(table, catalog, cloud).read();
 }
 
 } // namespace inferplan

@@ -101,7 +101,7 @@ ReportContent reportContent(const Overview& overview, const Alternatives& altern
                             const std::optional<Warning>& firstRisk) {
     const Scenario& scenario = overview.scenario;
     const Comparison& comparison = overview.comparison;
-    std::vector<Warning> warnings = warningsFor(scenario, comparison, alternatives.options, today);
+    std::vector<Warning> warnings = warningsFor(scenario, comparison, alternatives.options, catalog, today);
     if (firstRisk)
         warnings.insert(warnings.begin(), *firstRisk);
     const std::span<const Warning> risks(warnings);

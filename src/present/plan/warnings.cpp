@@ -9,6 +9,7 @@
 #include "present/plan/measurement.h"
 #include "present/plan/verdict.h"
 #include "present/plan/working.h"
+#include "present/prices/marketwarnings.h"
 
 #include <algorithm>
 
@@ -179,7 +180,8 @@ Severity severityOf(const Finding& finding, const Comparison& comparison) {
 } // namespace
 
 std::vector<Warning> warningsFor(const Scenario& scenario, const Comparison& comparison,
-                                 std::span<const Option> options, std::chrono::year_month_day today) {
+                                 std::span<const Option> options, const Catalog& catalog,
+                                 std::chrono::year_month_day today) {
     std::vector<Warning> warnings;
     for (const Finding& finding : findingsIn(scenario, comparison, options, today)) {
         const auto& [concern, side] = finding;
@@ -190,6 +192,7 @@ std::vector<Warning> warningsFor(const Scenario& scenario, const Comparison& com
         warnings.push_back({std::string(nameOf(concern)), severityOf(finding, comparison), side, std::move(advice.text),
                             std::move(advice.fix), option});
     }
+    std::ranges::move(marketWarnings(scenario.market, comparison, catalog), std::back_inserter(warnings));
     std::ranges::stable_sort(warnings, {}, &Warning::severity);
     return warnings;
 }

@@ -20,7 +20,8 @@ struct Warning {
 
 /// The most important first. `options` is the catalog's ranking, or empty while it is not known.
 [[nodiscard]] std::vector<Warning> warningsFor(const Scenario& scenario, const Comparison& comparison,
-                                               std::span<const Option> options, std::chrono::year_month_day today);
+                                               std::span<const Option> options, const Catalog& catalog,
+                                               std::chrono::year_month_day today);
 
 /// By the system's clock, in UTC.
 [[nodiscard]] std::chrono::year_month_day currentDate();

@@ -73,6 +73,8 @@ Table ownPriceTable(const CatalogChanges& changes, const Catalog& catalog) {
 }
 
 std::string changeText(const PriceUpdate& update) {
+    if (const auto& type = update.newType)
+        return phrase("new type: {} × {}", formatNumber(type->figures.at("gpu_count")), type->gpu);
     if (!update.before)
         return phrase("new");
     if (update.confirms())

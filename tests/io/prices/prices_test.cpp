@@ -7,6 +7,7 @@
 #include "support/datafolder.h"
 #include "support/fixtures.h"
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 namespace inferplan {
@@ -80,6 +81,7 @@ TEST(PriceTable, ReadsTablesAsPeopleSaveThem) {
              "instance,monthly cost\ng4dn.xlarge,328.50\n",
              "instance,price,unit,currency\ng4dn.xlarge,328.5,month,USD\n",
              "sku,pricing,price\ng4dn.xlarge,On-Demand,0.45\ng4dn.xlarge,Reserved 1 yr,0.3\n",
+             "instance,region,price\ng4dn.xlarge,,0.45\n",
              "instance,price,date\ng4dn.xlarge,0.45,25/06/2026\ng4dn.xlarge,0.5,01/02/2026\n",
          }) {
         const Quote quote = sheetOf(text).quotes.at({"g4dn.xlarge", "us-east-1"});
@@ -88,6 +90,19 @@ TEST(PriceTable, ReadsTablesAsPeopleSaveThem) {
     }
     EXPECT_TRUE(sheetOf("instance,3 years\ng5.xlarge,0.4\n", {.region = "eu-west-1"})
                     .quotes.contains({"g5.xlarge", "eu-west-1", Pricing::ThreeYears}));
+}
+
+TEST(PriceTable, ReadsASpreadsheetsDateSerials) {
+    // Day 45,658 is 1 January 2025, and 12 May 2026 is 496 days later.
+    for (const char* text :
+         {"instance,price,date\ng4dn.xlarge,0.45,46154\n", "instance;price;date\ng4dn.xlarge;0,45;46154,75\n"})
+        EXPECT_EQ(sheetOf(text).quotes.begin()->second.date, "2026-05-12") << text;
+    EXPECT_THAT([] { return sheetOf("instance,price,date\ng4dn.xlarge,0.45,2026\n"); }, isRefusedWith("not a date"));
+}
+
+TEST(PriceTable, FlagsABlankRegionThatMayBeAMergedCell) {
+    const PriceSheet sheet = sheetOf("instance,region,price\ng4dn.xlarge,eu-west-1,0.5\ng5.xlarge,,1\n");
+    EXPECT_THAT(sheet.quotes.at({"g5.xlarge", "us-east-1"}).doubt, HasSubstr("eu-west-1"));
 }
 
 TEST(PriceTable, RefusesWhatItWouldHaveToGuess) {
@@ -139,6 +154,50 @@ TEST(SkyPilot, TakesOtherCloudsRowsAsWholeMachines) {
     EXPECT_TRUE(refresh.prices[0].included);
     EXPECT_EQ(refresh.prices[1].flag, "no lower than on demand");
     EXPECT_EQ(refresh.prices[2].flag, "listed with 6 GPUs, not 4");
+}
+
+TEST(SkyPilot, AddsTheTypesOfAnotherCloudThatHaveAKnownGpu) {
+    const std::string text = priceFixture("prices/skypilot-lambda.csv") +
+                             "gpu_8x_a100_80gb_sxm4,A100-80GB,8.0,240.0,1800.0,14.32,us-east-1,,\n"
+                             "gpu_1x_h100,H100,1.0,26.0,200.0,2.49,us-east-1,,\n"
+                             "gpu_1x_other,Other9,1.0,26.0,200.0,1.49,us-east-1,,\n";
+    PriceSheet sheet = parsePriceSheet(text, "skypilot-lambda.csv", builtinCatalog(), {});
+    sheet.date = "2099-01-01";
+    CatalogChanges changes;
+    EXPECT_EQ(applyRefresh(changes, previewRefresh(sheet, {}, builtinCatalog()), builtinCatalog()), 2);
+    const Catalog catalog = applyChanges(builtinCatalog(), changes);
+    ASSERT_TRUE(catalog.instance("gpu_1x_a10") && catalog.instance("gpu_8x_a100_80gb_sxm4"));
+    const Instance& added = *catalog.instance("gpu_1x_a10");
+    EXPECT_EQ(added.provider, "lambda");
+    EXPECT_EQ(added.gpu->id, "a10");
+    EXPECT_EQ(added.memory, gibibytes(200));
+    EXPECT_EQ(added.priceIn("us-east-1")->under(Pricing::OnDemand), DollarsPerHour{0.75});
+    EXPECT_EQ(catalog.instance("gpu_8x_a100_80gb_sxm4")->gpu->id, "a100-sxm-80");
+    EXPECT_THAT(sheet.quotes.at({"gpu_1x_h100", "us-east-1"}).doubt, HasSubstr("guess"));
+    EXPECT_THAT(sheet.skipped.begin()->second, testing::ElementsAre("gpu_1x_other"));
+}
+
+TEST(AwsTypes, NeverGuessesACpuNewerThanTheTypesGeneration) {
+    const struct {
+        const char* type;
+        const char* maker;
+        double gigahertz;
+        const char* cpu; ///< Empty for a type that is skipped.
+    } cases[] = {{"m4.large", "Intel", 2.4, "aws-xeon-e5-2686v4"},
+                 {"i3.large", "Intel", 2.3, "aws-xeon-e5-2686v4"},
+                 {"m5.large", "Intel", 3.1, "aws-xeon-8175m"},
+                 {"r7i.large", "Intel", 3.2, "aws-xeon-8488c"},
+                 {"r6a.large", "AMD", 3.6, "aws-epyc-7r13"},
+                 {"m5a.large", "AMD", 2.5, ""},
+                 {"m7i-flex.large", "Intel", 3.2, ""}};
+    for (const auto& row : cases) {
+        const PriceSheet sheet = sheetOf(fmt::format(
+            R"({{"InstanceType": "{}", "ProcessorInfo": {{"Manufacturer": "{}", "SustainedClockSpeedInGhz": {}}},
+                 "VCpuInfo": {{"DefaultVCpus": 2}}, "MemoryInfo": {{"SizeInMiB": 8192}},
+                 "NetworkInfo": {{"NetworkCards": [{{"BaselineBandwidthInGbps": 1, "PeakBandwidthInGbps": 10}}]}}}})",
+            row.type, row.maker, row.gigahertz));
+        EXPECT_EQ(sheet.machines.empty() ? "" : sheet.machines[0].machine.cpu, row.cpu) << row.type;
+    }
 }
 
 TEST(AwsTypes, AddsTypesWithTheChipsOfTheirFamily) {

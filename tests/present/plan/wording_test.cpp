@@ -1,3 +1,4 @@
+#include "present/format.h"
 #include "present/plan/cards.h"
 #include "present/plan/scenarios.h"
 #include "present/plan/verdict.h"
@@ -31,7 +32,7 @@ Entry keyed(const std::vector<Entry>& entries, std::string_view key) {
 
 std::string warningOn(const Scenario& scenario, std::string_view id, std::span<const Option> options = {},
                       std::chrono::year_month_day today = soonAfterThePrices) {
-    const auto warnings = warningsFor(scenario, sharedPlanner().compare(scenario), options, today);
+    const auto warnings = warningsFor(scenario, sharedPlanner().compare(scenario), options, builtinCatalog(), today);
     const auto found = std::ranges::find(warnings, id, &Warning::id);
     return found == warnings.end() ? "" : found->text + " " + found->fix;
 }
@@ -175,7 +176,8 @@ TEST(Warnings, NoticePricesOnceTheyAreSixMonthsOld) {
     const RegionPrice listing{.date = "2020-01-15"};
     comparison.gpu->option.gateways->offer.listing = &listing;
     const auto warnsOn = [&](std::chrono::year_month_day today) {
-        return std::ranges::count(warningsFor(scenario, comparison, {}, today), "old-prices", &Warning::id) == 1;
+        return std::ranges::count(warningsFor(scenario, comparison, {}, builtinCatalog(), today), "old-prices",
+                                  &Warning::id) == 1;
     };
     EXPECT_FALSE(warnsOn(2020y / 7 / 15));
     EXPECT_TRUE(warnsOn(2020y / 7 / 16));
@@ -197,9 +199,41 @@ TEST(Warnings, PointOutTheNearestOptionWhenNothingMeetsTheTarget) {
     EXPECT_THAT(warningOn(scenario, "nearest-option", options), HasSubstr("p99 is 7 ms"));
 }
 
+TEST(Warnings, SayWhatAPricingLeavesOutAndWhatItAsksUpFront) {
+    Scenario scenario = referenceScenario();
+    EXPECT_EQ(warningOn(scenario, "unpriced-types") + warningOn(scenario, "paid-up-front"), "");
+    scenario.market.pricing = Pricing::OneYear;
+    EXPECT_THAT(warningOn(scenario, "unpriced-types"), HasSubstr("c8i"));
+    const Comparison comparison = sharedPlanner().compare(scenario);
+    EXPECT_THAT(warningOn(scenario, "paid-up-front"),
+                HasSubstr(formatMoney(comparison.gpu->option.cost.perMonth * 12)));
+    scenario.market = {"azure", "eastus", Pricing::OneYear};
+    EXPECT_THAT(warningOn(scenario, "unpriced-cloud"), HasSubstr("on-demand prices for Azure"));
+}
+
+TEST(Warnings, ATypeThatCannotBeRentedIsPlannedOnlyWhenNamed) {
+    const struct {
+        Market market;
+        const char* type;
+        bool isAvailable;
+    } cases[] = {{{}, "p3.2xlarge", false},
+                 {{"gcp", "us-central1"}, "a3-highgpu-1g", false},
+                 {{"gcp", "us-central1", Pricing::Spot}, "a3-highgpu-1g", true}};
+    for (const auto& row : cases) {
+        const std::vector<Offer> offers = offersIn(builtinCatalog(), row.market, Side::Gpu);
+        EXPECT_EQ(std::ranges::count(offers, builtinCatalog().instance(row.type), &Offer::instance),
+                  row.isAvailable ? 1 : 0);
+        Scenario scenario = referenceScenario();
+        scenario.market = row.market;
+        scenario.preprocessing = {};
+        scenario.gpu.instance = row.type;
+        EXPECT_EQ(warningOn(scenario, "unavailable-type").empty(), row.isAvailable) << row.type;
+    }
+}
+
 TEST(Warnings, PutProblemsBeforeHints) {
     const Scenario scenario = referenceWith(overloadTheGpu);
-    const auto warnings = warningsFor(scenario, sharedPlanner().compare(scenario), {}, 2040y / 1 / 1);
+    const auto warnings = warningsFor(scenario, sharedPlanner().compare(scenario), {}, builtinCatalog(), 2040y / 1 / 1);
     EXPECT_EQ(warnings.front().id, "misses-target");
     EXPECT_EQ(warnings.back().id, "old-prices");
 }
