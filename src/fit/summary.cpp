@@ -65,7 +65,6 @@ ErrorSummary summarise(std::string title, const std::vector<HeldOut>& errors, Ro
 std::vector<ErrorSummary> summariseErrors(const FitResult& result, const Calibration& priors) {
     const std::pair<const char*, RowFilter> kinds[] = {
         {"PyTorch on the H100", [](const Measurement& row) { return row.source.starts_with("h100"); }},
-        {"... the seven networks timed first", [](const Measurement& row) { return row.source == "h100"; }},
         {"PyTorch and ONNX Runtime on other GPUs",
          [](const Measurement& row) {
              return row.device.gpu && row.runtime != Runtime::TensorRt && !row.source.starts_with("h100");

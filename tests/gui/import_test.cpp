@@ -6,6 +6,8 @@
 #include <QClipboard>
 #include <QDialog>
 #include <QDialogButtonBox>
+#include <QLabel>
+#include <QLineEdit>
 #include <QMessageBox>
 #include <QPushButton>
 
@@ -99,6 +101,19 @@ TEST_F(Importing, ALongLogComesInThroughTheProgressDialog) {
     expectPreview();
     dropAndAwait(writeFile("requests.csv", log));
     EXPECT_NEAR(scenario().traffic.average.value, 500, 0.01);
+}
+
+TEST_F(Importing, AnEncoderAsksForItsSequenceLength) {
+    expectPreview([this](QDialog& dialog) {
+        EXPECT_FALSE(importButton(dialog).isEnabled());
+        EXPECT_THAT(dialog.findChild<QLabel*>("inputShapeLabel")->text().toStdString(), HasSubstr("Sequence length"));
+        auto* length = dialog.findChild<QLineEdit*>("inputShape");
+        length->setText("256");
+        emit length->editingFinished();
+    });
+    dropAndAwait(sample("llm/encoder_config.json"));
+    EXPECT_THAT(scenario().model.inputShape, testing::ElementsAre(256));
+    EXPECT_EQ(scenario().preprocessing.time, Seconds{});
 }
 
 TEST_F(Importing, TrafficAsksWhatItsValuesAre) {

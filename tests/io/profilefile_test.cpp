@@ -65,7 +65,7 @@ TEST(ProfileFile, NamesTheFieldAndTheFix) {
         {R"("flops_per_item": 5, "input_shape": [-1, 3])", "input_shape: An axis must be 1 or longer"},
         {R"("timings": {"device": "t4"})", "timings: Write a list in square brackets here"},
         {R"("timings": [{"latency_ms": 5}])", R"(timings[0]: The field "device" is missing.)"},
-        {R"("timings": [{"device": "Tesla T4G", "latency_ms": 5}])", R"(Did you mean "t4g"?)"},
+        {R"("timings": [{"device": "t4gg", "latency_ms": 5}])", R"(Did you mean "t4g"?)"},
         {R"("timings": [{"device": "t4"}])", "timings[0]: Give the times in exactly one way"},
         {R"("timings": [{"device": "t4", "latency_ms": 5, "fixed_ms": 1}])", "exactly one way"},
         {R"("timings": [{"device": "t4", "fixed_ms": null, "per_item_ms": 1}])", "fixed_ms: Write a number"},

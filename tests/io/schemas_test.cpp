@@ -134,10 +134,10 @@ protected:
 TEST_P(FileFormat, TheReaderKnowsEveryFieldOfTheSchema) {
     ASSERT_TRUE(validator.accepts(format, document));
     EXPECT_TRUE(validator.accepts(format, SchemaJson::parse(readAndWrite(format, text))));
-    const std::set<std::string> notInTheFixture{"comment",        "$schema",     "id",           "user_catalog",
-                                                "deployment",     "model_store", "server_image", "preprocess_image",
-                                                "prometheus_url", "spot_mix",    "model_inputs", "metric_window_s",
-                                                "min_gateways",   "max_gateways"};
+    const std::set<std::string> notInTheFixture{"comment",        "$schema",      "id",           "user_catalog",
+                                                "deployment",     "model_store",  "server_image", "preprocess_image",
+                                                "prometheus_url", "spot_mix",     "model_inputs", "metric_window_s",
+                                                "min_gateways",   "max_gateways", "classical",    "availability"};
     visitValues(validator.schemaOf(format), [&](const SchemaJson& rule, const SchemaJson::json_pointer& path) {
         const bool isField =
             !path.empty() && !path.parent_pointer().empty() && path.parent_pointer().back() == "properties";

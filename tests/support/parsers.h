@@ -104,7 +104,9 @@ constexpr Parser all[] = {
     {"prices", readPrices},
     {"onnx", readOnnx},
     {"language-model",
-     [](std::string_view bytes, const Answers&) { static_cast<void>(parseHuggingFaceConfig(bytes, "input")); }},
+     [](std::string_view bytes, const Answers&) {
+         static_cast<void>(importText(bytes, "input", builtinCatalog(), {}, {128}));
+     }},
     {"triton", readDropped},
     {"benchmark-logs", readDropped},
     {"tables", readDropped},

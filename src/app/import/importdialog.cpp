@@ -289,6 +289,8 @@ void ImportDialog::showLacks() {
                          (m_choices.details.cores.has_value() && std::ranges::any_of(model.measured.curves, isOnCpu)));
     if (model.openInput) {
         form.setRowVisible(m_ui->inputShape, true);
+        if (model.openInput->isSequence)
+            m_ui->inputShapeLabel->setText(tr("&Sequence length (tokens)"));
         m_ui->inputShape->setPlaceholderText(tr("such as %1").arg(toQt(model.openInput->example)));
         m_proposal.facts.rows.push_back({tr("Input").toStdString(), joined(model.openInput->axes, " × ")});
     }

@@ -14,8 +14,9 @@ void readItem(ImportItem& item, const Catalog& catalog) {
     item.imported.reset();
     item.problem.clear();
     try {
-        item.imported = item.pasted ? importText(*item.pasted, item.origin, catalog, item.hints.answers)
-                                    : importFile(item.origin, catalog, item.hints);
+        item.imported = item.pasted
+                            ? importText(*item.pasted, item.origin, catalog, item.hints.answers, item.hints.shape)
+                            : importFile(item.origin, catalog, item.hints);
     } catch (const OpenQuestion& open) {
         std::erase_if(item.questions, [&open](const Question& asked) { return asked.doubt == open.question().doubt; });
         item.hints.answers.erase(open.question().doubt);

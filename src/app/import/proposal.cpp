@@ -78,7 +78,7 @@ bool proposeModel(Proposal& proposal, Scenario& scenario, const std::vector<Impo
     addToProposal(proposal, modelFacts(model.profile), model.measured.notes);
     if (!model.measured.curves.empty())
         showCurves(proposal, model.measured.toShow(catalog), scenario.batching.maxBatch);
-    else if (model.profile.timings.empty())
+    else if (model.profile.timings.empty() && !model.profile.classical)
         proposal.notes.push_back(phrase("Its batch times will be estimated. Drop a benchmark of it to measure them."));
     if (!model.measured.lacks.empty())
         return false;

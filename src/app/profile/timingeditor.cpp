@@ -44,10 +44,7 @@ std::optional<int> asWhole(std::optional<double> value) {
 } // namespace
 
 Device timedDevice(const Timing& timing, const Catalog& catalog) {
-    const Instance* instance = catalog.instance(timing.device);
-    if (const Gpu* gpu = instance ? instance->gpu.get() : catalog.gpu(timing.device))
-        return {.gpu = gpu};
-    return {.cpu = instance ? instance->cpu.get() : catalog.cpu(timing.device), .cores = timing.cores};
+    return deviceOfTiming(timing, catalog).value_or(Device{});
 }
 
 QString timingLabel(const Timing& timing, const Catalog& catalog) {

@@ -8,6 +8,7 @@
 #include "core/prices/carry.h"
 #include "core/text/inputerror.h"
 #include "core/text/text.h"
+#include "io/benchmarks/fields.h"
 #include "io/builtin/builtin.h"
 #include "io/import/modelimport.h"
 #include "io/scenario/checks.h"
@@ -147,6 +148,7 @@ std::vector<Flag> withScenarioFlags(std::vector<Flag> own) {
         {"SCENARIO", "", phrase("A scenario file; without one, the reference photo service")},
         {"--example", "ID", phrase("Start from an example; catalog --examples lists them"), group},
         {"--model", "ID|FILE", phrase("A built-in model (catalog --models), a profile or a model file"), group},
+        shapeFlag(group),
         {"--name", "TEXT", phrase("The scenario's name, which titles its report"), group},
         {"--my-catalog", "", phrase("Use your prices and machines, not those that the scenario carries"), group},
         {"--save", "FILE", phrase("Write the scenario, with these flags applied"), group},
@@ -162,7 +164,7 @@ Scenario scenarioFrom(const Arguments& arguments, Console& console, const std::o
     if (language)
         scenario.languageModel = language;
     else if (const auto model = arguments.text("--model"))
-        setModel(scenario, modelNamed(*model, console));
+        setModel(scenario, modelNamed(*model, arguments, console));
     scenario.name = arguments.text("--name").value_or(scenario.name);
     applyRecordingFlags(arguments, scenario, console);
     applyTrafficFlags(arguments, scenario);
@@ -183,18 +185,31 @@ Scenario scenarioFrom(const Arguments& arguments, Console& console, const std::o
     return scenario;
 }
 
-ModelProfile modelNamed(const std::string& name, Console& console) {
+ModelProfile modelNamed(const std::string& name, const Arguments& arguments, Console& console) {
     if (auto builtin = builtinModel(name))
         return std::move(*builtin);
     std::error_code ignored;
     if (name.find_first_of("./") != std::string::npos || std::filesystem::exists(name, ignored)) {
-        ModelImport model = importModel(name, commandCatalog());
+        ModelImport model = importModel(name, commandCatalog(), {.shape = inputShapeFrom(arguments)});
         for (const std::string& note : model.measured.notes)
             console.tell(note);
         return std::move(model.profile);
     }
     const std::vector<BuiltinEntry> models = builtinModels();
     return builtinModel(models[indexIn("--model", name, idsOf(models))].id).value();
+}
+
+std::vector<int> inputShapeFrom(const Arguments& arguments) {
+    const std::optional<std::string> text = arguments.text("--shape");
+    std::vector<int> shape = text ? shapeIn(*text) : std::vector<int>();
+    if (text && shape.empty())
+        throw InputError(phrase("--shape needs sizes such as 3x224x224, not \"{}\".", *text));
+    return shape;
+}
+
+Flag shapeFlag(const std::string& group) {
+    return {"--shape", "3x224x224|TOKENS", phrase("The shape of the model's input, or an encoder's sequence length"),
+            group};
 }
 
 } // namespace inferplan

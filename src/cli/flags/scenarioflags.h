@@ -13,7 +13,10 @@ namespace inferplan {
 [[nodiscard]] Scenario scenarioFrom(const Arguments& arguments, Console& console,
                                     const std::optional<LanguageModel>& language = {});
 
-/// The value of --model: a built-in id or a file.
-[[nodiscard]] ModelProfile modelNamed(const std::string& name, Console& console);
+/// Returns the model that --model names: a built-in one, or a file that is read at the input shape of --shape.
+[[nodiscard]] ModelProfile modelNamed(const std::string& name, const Arguments& arguments, Console& console);
+
+[[nodiscard]] Flag shapeFlag(const std::string& group);
+[[nodiscard]] std::vector<int> inputShapeFrom(const Arguments& arguments);
 
 } // namespace inferplan

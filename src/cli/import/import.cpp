@@ -2,7 +2,6 @@
 #include "cli/flags/scenarioflags.h"
 #include "cli/import/importjson.h"
 #include "core/text/text.h"
-#include "io/benchmarks/fields.h"
 #include "io/llm/hfconfig.h"
 #include "io/profile/profilefile.h"
 #include "present/format.h"
@@ -24,14 +23,6 @@ struct ImportAnswer {
             section.blocks.emplace_back(Paragraph{note, Paragraph::Style::Bullet});
     }
 };
-
-std::vector<int> inputShapeFrom(const Arguments& arguments) {
-    const std::optional<std::string> text = arguments.text("--shape");
-    std::vector<int> shape = text ? shapeIn(*text) : std::vector<int>();
-    if (text && shape.empty())
-        throw InputError(phrase("--shape needs sizes such as 3x224x224, not \"{}\".", *text));
-    return shape;
-}
 
 RunDetails runDetailsFrom(const Arguments& arguments) {
     return {.batches = arguments.wholes("--batch", 1, limits::maxBatch),
@@ -58,7 +49,7 @@ std::optional<ModelProfile> modelToAddTo(const std::vector<Imported>& files, con
     if (const auto other = std::ranges::find_if_not(files, &Imported::is<Benchmark>); other != files.end())
         throw InputError(
             phrase("--model takes benchmarks to add to it, and {} is none. Leave one of them out.", other->origin));
-    return modelNamed(*name, console);
+    return modelNamed(*name, arguments, console);
 }
 
 void answerForModel(const std::vector<Imported>& files, const std::optional<ModelProfile>& base,
@@ -69,6 +60,8 @@ void answerForModel(const std::vector<Imported>& files, const std::optional<Mode
     std::set<Detail> needed = lacks;
     if (!output) // The figures can be shown without knowing what they were measured on.
         std::erase_if(needed, [](Detail detail) { return detail != Detail::Batch && detail != Detail::Shape; });
+    if (!output && model.openInput && model.openInput->isSequence) // An encoder's size is worth showing on its own.
+        needed.erase(Detail::Shape);
     if (!needed.empty())
         throw InputError(files.size() == 1 ? phrase("{}: {}", files.front().origin, askFor(needed, model))
                                            : askFor(needed, model));
@@ -77,6 +70,8 @@ void answerForModel(const std::vector<Imported>& files, const std::optional<Mode
         model.profile.inputShape = inputShapeFrom(arguments);
         if (model.profile.inputShape.size() == 4)
             model.profile.inputShape.erase(model.profile.inputShape.begin());
+        if (model.profile.item == ModelProfile().item)
+            model.profile.item = itemOfShape(model.profile.inputShape);
     }
 
     addModelKeys(answer.json, model);
@@ -161,7 +156,7 @@ Command importCommand() {
         {"--model", "ID|FILE", phrase("Add the timings to this model, such as a built-in one")},
         {"--name", "TEXT", phrase("The model's name in the profile")},
         {"--batch", "N[,N...]", phrase("The batch of each timing that states none, in order"), group},
-        {"--shape", "3x224x224", phrase("The shape of the model's input"), group},
+        shapeFlag(group),
         {"--device", "NAME", phrase("The GPU, CPU or instance type that was measured"), group},
         {"--cores", "N", phrase("The physical CPU cores that one batch ran on"), group},
         {"--precision", choicesOf<Precision>(), phrase("The precision that was measured"), group},

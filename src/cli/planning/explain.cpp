@@ -19,7 +19,7 @@ std::optional<double> weightBitsFrom(const Arguments& arguments) {
 /// The language model that --model names, in the bits that --weight-bits or a single --precision gives.
 std::optional<LanguageModel> languageModelFrom(const Arguments& arguments) {
     const auto name = arguments.text("--model");
-    if (!name || !isHuggingFaceConfigFile(*name))
+    if (!name || !isLanguageModelFile(*name))
         return std::nullopt;
     LanguageModel model = loadHuggingFaceConfig(*name);
     if (const auto precision = enumNamed<Precision>(arguments.text("--precision").value_or("")))

@@ -3,8 +3,10 @@
 #include "core/text/inputerror.h"
 #include "core/text/text.h"
 #include "io/builtin/builtin.h"
+#include "io/import/devices.h"
 #include "present/format.h"
 #include "present/labels.h"
+#include "present/profile/classical.h"
 
 #include <nlohmann/json.hpp>
 
@@ -30,7 +32,8 @@ struct Prediction {
 
 Device deviceToPredict(const Arguments& arguments) {
     const Catalog& catalog = commandCatalog();
-    const std::string name = arguments.text("--device").value_or("");
+    const std::string typed = arguments.text("--device").value_or("");
+    const std::string name = deviceCalled(typed, catalog).value_or(typed);
     const Instance* instance = catalog.instance(name);
     Device device =
         instance ? Device{instance->gpu.get(), instance->cpu.get()} : Device{catalog.gpu(name), catalog.cpu(name)};
@@ -83,7 +86,7 @@ Prediction predictionFrom(const Arguments& arguments, Console& console) {
     if (instance && instance->gpu && instance->gpuCount < 1)
         console.tell(phrase("{} has only a slice of its GPU. These times are for a whole one.", instance->name));
     const auto model = arguments.text("--model");
-    prediction.model = model ? modelNamed(*model, console) : referenceScenario().model;
+    prediction.model = model ? modelNamed(*model, arguments, console) : referenceScenario().model;
     prediction.batches =
         arguments.has("--batch") ? arguments.wholes("--batch", 1, 65536) : std::vector{1, 2, 4, 8, 16, 32, 64};
 
@@ -92,6 +95,8 @@ Prediction predictionFrom(const Arguments& arguments, Console& console) {
     prediction.precision =
         arguments.choice<Precision>("--precision").value_or(precisionToPredict(source, prediction.device, runtime));
     const auto service = source.curve(prediction.device, prediction.precision, runtime);
+    if (!service && prediction.model.classical)
+        throw InputError(whereClassicalModelRuns(prediction.model));
     if (!service)
         refuseSetUp(source, prediction.device, prediction.precision, runtime);
     prediction.service = *service;
@@ -168,6 +173,7 @@ Command predictCommand() {
             "  inferplan-cli predict --model resnet50 --device l4 --precision int8\n"
             "  inferplan-cli predict --model model.onnx --device c7i.2xlarge --cores 4 --batch 1,2,4",
             {{"--model", "ID|FILE", phrase("A built-in model, a profile or a model file; otherwise ResNet-50")},
+             shapeFlag({}),
              {"--device", "NAME", phrase("A GPU, such as t4, or an instance type"), {}, Flag::Use::Required},
              {"--cores", "N", phrase("Physical cores of one CPU worker; otherwise 1")},
              {"--runtime", choicesOf<Runtime>(), phrase("Otherwise the one measured, or the usual one")},

@@ -1,6 +1,7 @@
 #include "core/estimation/curvesource.h"
 
 #include "core/estimation/estimator.h"
+#include "core/estimation/timefloor.h"
 #include "core/hardware/peaks.h"
 #include "core/text/text.h"
 #include "core/workload/footprint.h"
@@ -70,27 +71,6 @@ ErrorRange rangeOfBasis(Basis basis) {
     return ranges[static_cast<int>(basis)];
 }
 
-std::optional<Device> deviceOfTiming(const Timing& timing, const Catalog& catalog) {
-    Device device{catalog.gpu(timing.device), catalog.cpu(timing.device), timing.cores};
-    if (const Instance* instance = catalog.instance(timing.device))
-        device = {instance->gpu.get(), instance->cpu.get(), timing.cores};
-    return device.gpu || device.cpu ? std::optional(device) : std::nullopt;
-}
-
-bool isSameKind(const Device& a, const Device& b) {
-    return (a.gpu == nullptr) == (b.gpu == nullptr);
-}
-
-/// Variants of a GPU that differ only in name or in the size of their memory are one chip.
-bool isSameChip(const Device& a, const Device& b) {
-    if (!isSameKind(a, b))
-        return false;
-    if (!a.gpu)
-        return a.cpu->id == b.cpu->id;
-    const auto figures = [](const Gpu& gpu) { return std::tie(gpu.sms, gpu.peaks, gpu.bandwidth, gpu.ratedPower); };
-    return figures(*a.gpu) == figures(*b.gpu);
-}
-
 Kinship kinshipOf(const Anchor& anchor, const Request& request) {
     if (!isSameKind(anchor.device, request.device))
         return Kinship::Distant;
@@ -114,6 +94,7 @@ struct CurveSource::State {
     const Calibration& calibration;
     std::vector<Anchor> anchors; ///< Best first.
     NetworkWork work;
+    UnavoidableWork unavoidable;
     bool workIsInferred = false;
 
     void findAnchors(const Catalog& catalog);
@@ -129,12 +110,15 @@ struct CurveSource::State {
     [[nodiscard]] std::string describeEstimate(const std::vector<const Anchor*>& closest) const;
     [[nodiscard]] ErrorRange rangeOfEstimate(const Request& request, const Engine& engine, const Anchor* anchor) const;
     [[nodiscard]] std::optional<ServiceCurve> estimate(Request request) const;
+    [[nodiscard]] std::optional<ServiceCurve> scaleByClock(const Device& device) const;
 };
 
 void CurveSource::State::findAnchors(const Catalog& catalog) {
     for (const Timing& timing : model.timings) {
         if (const auto device = deviceOfTiming(timing, catalog))
-            anchors.push_back({&timing, *device, timing.runtime.value_or(usualRuntime(*device))});
+            anchors.push_back(
+                {&timing, *device,
+                 timing.runtime.value_or(model.classical ? Runtime::OnnxRuntime : usualRuntime(*device))});
     }
     std::ranges::stable_sort(anchors, {}, [](const Anchor& anchor) {
         return std::tuple(anchor.timing->onRequest, anchor.timing->basis, anchor.runtime != usualRuntime(anchor.device),
@@ -195,7 +179,8 @@ const Anchor* CurveSource::State::ownTiming(const Device& device, Precision prec
     const auto found = std::ranges::find_if(anchors, [&](const Anchor& anchor) {
         const Timing& timing = *anchor.timing;
         return timing.precision == precision && (runtime ? anchor.runtime == *runtime : !timing.onRequest) &&
-               isSameChip(anchor.device, device) && (device.gpu || timing.cores == device.cores);
+               isDeployable(anchor.runtime, device) && isSameChip(anchor.device, device) &&
+               (device.gpu || timing.cores == device.cores);
     });
     return found == anchors.end() ? nullptr : &*found;
 }
@@ -206,7 +191,7 @@ Runtime CurveSource::State::defaultRuntime(const Device& device, Precision preci
         const Timing& timing = *anchor.timing;
         const bool isSameSetUp = timing.precision == precision && isSameChip(anchor.device, device);
         const bool isOwnChoice = timing.basis == Basis::Measured && isSameKind(anchor.device, device);
-        if (!timing.onRequest && (isSameSetUp || isOwnChoice) &&
+        if (!timing.onRequest && (isSameSetUp || isOwnChoice) && isDeployable(anchor.runtime, device) &&
             engineFor(device, precision, anchor.runtime, calibration))
             return anchor.runtime;
     }
@@ -278,23 +263,44 @@ std::optional<ServiceCurve> CurveSource::State::estimate(Request request) const 
     for (std::size_t index = 0; index < tableBatches.size(); ++index) {
         const int batch = tableBatches.at(index);
         Seconds time = estimateBatchTime(work, *engine, batch) * std::exp(logFactor.at(index));
-        // Noise in a timing must not make a larger batch quicker, or dearer per item, on a device that was not timed.
+        // Noise in a timing must not make a larger batch quicker, or slower per item, on a device that was not timed.
         if (!points.empty())
             time = std::clamp(time, points.back().time, points.back().time * batch / points.back().batch);
         points.push_back({batch, time});
     }
     const ErrorRange range = rangeOfEstimate(request, *engine, closest.empty() ? nullptr : closest.front());
-    return ServiceCurve{.curve = BatchCurve::fromPoints(std::move(points)),
-                        .lowFactor = range.low,
+    const TimeFloor floor = timeFloor(unavoidable, request.device, request.precision);
+    const BatchCurve curve = BatchCurve::fromPoints(raisedTo(floor, std::move(points)));
+    return ServiceCurve{.curve = curve,
+                        .lowFactor = std::max(range.low, minFactorAbove(floor, curve)),
                         .highFactor = range.high,
                         .runtime = request.runtime,
                         .source = describeEstimate(closest)};
+}
+
+/// Trees gain nothing from wider vectors, so the peaks do not say how their time changes between CPUs. To be safe,
+/// fewer cores are taken to be slower in proportion, and more cores to be no faster.
+std::optional<ServiceCurve> CurveSource::State::scaleByClock(const Device& device) const {
+    constexpr ErrorRange range{0.6, 1.7}; // This is a judgement of how much cores differ in their work per cycle.
+    const auto anchor = std::ranges::min_element(anchors, {}, [&](const Anchor& one) {
+        return std::pair(std::abs(one.device.cores - device.cores), !isSameChip(one.device, device));
+    });
+    if (anchor == anchors.end())
+        return std::nullopt;
+    const double fewerCores = std::max(1.0, static_cast<double>(anchor->device.cores) / device.cores);
+    return ServiceCurve{.curve =
+                            anchor->timing->curve.scaled(fewerCores * (anchor->device.cpu->clock / device.cpu->clock)),
+                        .lowFactor = range.low,
+                        .highFactor = range.high,
+                        .runtime = Runtime::OnnxRuntime,
+                        .source = phrase("Scaled by the clocks from the timing on {}", anchor->timing->device)};
 }
 
 CurveSource::CurveSource(ModelProfile model, const Catalog& catalog, const Calibration& calibration)
     : m_state(std::make_unique<State>(State{std::move(model), calibration})) {
     State& state = *m_state;
     state.findAnchors(catalog);
+    state.unavoidable = unavoidableWork(state.model, catalog);
     if (!state.model.layers.empty())
         state.work = workOfLayers(state.model.layers);
     else if (state.model.flopsPerItem)
@@ -309,16 +315,23 @@ CurveSource::~CurveSource() = default;
 
 std::optional<ServiceCurve> CurveSource::curve(const Device& device, Precision precision,
                                                std::optional<Runtime> runtime) const {
-    if (!engineFor(device, precision, usualRuntime(device), m_state->calibration))
+    const bool classical = m_state->model.classical;
+    if (!engineFor(device, precision, usualRuntime(device), m_state->calibration) ||
+        (runtime && !isDeployable(*runtime, device)) ||
+        (classical && !runsClassicalModels(device, precision, runtime.value_or(Runtime::OnnxRuntime))))
         return std::nullopt;
     const Anchor* own = m_state->ownTiming(device, precision, runtime);
+    if (!own && classical)
+        return m_state->scaleByClock(device);
     if (!own)
         return m_state->estimate({device, precision, runtime ? *runtime : m_state->defaultRuntime(device, precision)});
 
     const Timing& timing = *own->timing;
     const ErrorRange range = rangeOfBasis(timing.basis);
+    // A timing is a fact and stands as it is, but its range does not reach below the floor.
+    const double minFactor = minFactorAbove(timeFloor(m_state->unavoidable, device, precision), timing.curve);
     return ServiceCurve{.curve = timing.curve,
-                        .lowFactor = range.low,
+                        .lowFactor = std::max(range.low, minFactor),
                         .highFactor = range.high,
                         .basis = timing.basis,
                         .runtime = own->runtime,

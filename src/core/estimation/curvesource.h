@@ -1,20 +1,10 @@
 #pragma once
 
-#include "core/hardware/catalog.h"
-#include "core/workload/profile.h"
+#include "core/estimation/device.h"
 
 namespace inferplan {
 
 struct Calibration;
-
-/// What one worker runs on: one whole GPU, or some physical cores of a CPU.
-struct Device {
-    const Gpu* gpu = nullptr;
-    const Cpu* cpu = nullptr; ///< Used when there is no GPU.
-    int cores = 1;
-
-    auto operator<=>(const Device&) const = default;
-};
 
 /// The batch times to plan with, and how far to trust them.
 struct ServiceCurve {

@@ -34,7 +34,9 @@ void setGpuRates(Engine& engine, const Gpu& gpu, Precision precision, const Cali
     const double sustained = power > 0 && power < 1 ? std::pow(power, engine.kernels->scaling) : 1;
     engine.peak = *gpuPeak(gpu, precision) * sustained;
     engine.fp32Peak = gpuPeak(gpu, Precision::Fp32).value_or(engine.peak) * sustained;
-    engine.bandwidth = gpu.bandwidth * engine.kernels->memory + gpu.l2Cache * PerSecond{engine.kernels->cacheRefills};
+    engine.uncachedBandwidth = gpu.bandwidth * engine.kernels->memory;
+    engine.cache = gpu.l2Cache;
+    engine.bandwidth = engine.uncachedBandwidth + gpu.l2Cache * PerSecond{engine.kernels->cacheRefills};
     engine.kernelFloor = microseconds(engine.kernels->floorMicroseconds);
     engine.processors = gpu.sms;
 }
@@ -45,6 +47,7 @@ void setCpuRates(Engine& engine, const Cpu& cpu, int cores, Precision precision)
     engine.peak = *corePeak(cpu, precision) * speedUp;
     engine.fp32Peak = *corePeak(cpu, Precision::Fp32) * speedUp;
     engine.bandwidth = cacheLine * cpu.clock * (engine.kernels->memory * speedUp);
+    engine.uncachedBandwidth = engine.bandwidth;
     engine.kernelFloor = microseconds(engine.kernels->floorMicroseconds * std::log2(cores));
     engine.processors = cores;
 }
@@ -65,10 +68,16 @@ Seconds arithmeticTime(const Layer& layer, const Engine& engine, double batch) {
     }
 }
 
-Seconds layerTime(const Layer& layer, const Engine& engine, double batch) {
+/// Each batch reads every weight again, so the cache helps only with the share of them that it can hold.
+Seconds timePerWeight(const NetworkWork& work, const Engine& engine) {
+    const double cached = std::min(1.0, engine.cache / (engine.valueSize * std::max(1.0, work.weights)));
+    return engine.valueSize / engine.bandwidth * cached + engine.valueSize / engine.uncachedBandwidth * (1 - cached);
+}
+
+Seconds layerTime(const Layer& layer, const Engine& engine, Seconds perWeight, double batch) {
     const Seconds perValue = engine.valueSize / engine.bandwidth;
     const Seconds arithmetic = arithmeticTime(layer, engine, batch);
-    const Seconds memory = perValue * (layer.parameters + (layer.inputValues + layer.outputValues) * batch);
+    const Seconds memory = perWeight * layer.parameters + perValue * ((layer.inputValues + layer.outputValues) * batch);
     const Seconds first =
         engine.kernelFloor + std::max(arithmetic, memory) + std::min(arithmetic, memory) * engine.kernels->overlapLoss;
     // A kernel that is not fused reads the layer's output and writes it back.
@@ -89,6 +98,7 @@ NetworkWork workOfLayers(const std::vector<Layer>& layers) {
             work.steps.push_back({layer, 0});
         work.steps[entry->second].count += 1;
         work.kernels += layer.kernels;
+        work.weights += layer.parameters;
     }
     return work;
 }
@@ -104,7 +114,7 @@ NetworkWork workOfTotals(Flops flops, std::optional<double> parameters, const Ty
                       .inputValues = outputs / count,
                       .outputValues = outputs / count,
                       .kernels = typical.kernelsPerLayer};
-    return {.steps = {{layer, count}}, .kernels = count * layer.kernels, .layersKnown = false};
+    return {.steps = {{layer, count}}, .kernels = count * layer.kernels, .weights = weights, .layersKnown = false};
 }
 
 std::optional<Engine> engineFor(const Device& device, Precision precision, Runtime runtime,
@@ -136,16 +146,11 @@ std::optional<Engine> engineFor(const Device& device, Precision precision, Runti
     return engine;
 }
 
-Runtime usualRuntime(const Device& device) {
-    if (device.gpu)
-        return Runtime::TensorRt;
-    return device.cpu->isa == "arm64" ? Runtime::OnnxRuntime : Runtime::OpenVino;
-}
-
 Seconds estimateBatchTime(const NetworkWork& work, const Engine& engine, double batch) {
+    const Seconds perWeight = timePerWeight(work, engine);
     Seconds onDevice;
     for (const auto& [layer, count] : work.steps)
-        onDevice += layerTime(layer, engine, batch) * count;
+        onDevice += layerTime(layer, engine, perWeight, batch) * count;
     const Seconds launching = microseconds(engine.runtime->launchMicroseconds) * work.kernels;
     return microseconds(engine.runtime->fixedMicroseconds) + std::max(onDevice * engine.timeFactor, launching);
 }

@@ -13,6 +13,7 @@ struct NetworkWork {
     };
     std::vector<Step> steps;
     double kernels = 0; ///< When nothing is fused.
+    double weights = 0;
     bool layersKnown = true;
 };
 
@@ -25,9 +26,11 @@ struct NetworkWork {
 struct Engine {
     const RuntimeConstants* runtime = nullptr;
     const KernelConstants* kernels = nullptr;
-    FlopsPerSecond peak;     ///< Sustained, in the precision.
-    FlopsPerSecond fp32Peak; ///< Sustained, on the ordinary lanes.
-    BytesPerSecond bandwidth;
+    FlopsPerSecond peak;              ///< Sustained, in the precision.
+    FlopsPerSecond fp32Peak;          ///< Sustained, on the ordinary lanes.
+    BytesPerSecond bandwidth;         ///< With the help of the caches.
+    BytesPerSecond uncachedBandwidth; ///< For the weights that do not fit in `cache`.
+    Bytes cache;
     Bytes valueSize;
     Seconds kernelFloor;
     double processors = 1; ///< SMs or cores.
@@ -41,9 +44,6 @@ struct Engine {
 /// Empty when the device cannot run the precision, or the runtime does not support the device or the precision.
 [[nodiscard]] std::optional<Engine> engineFor(const Device& device, Precision precision, Runtime runtime,
                                               const Calibration& calibration);
-
-/// What someone who deploys on the device is most likely to use.
-[[nodiscard]] Runtime usualRuntime(const Device& device);
 
 /// The time of one batch whose input is already on the device.
 [[nodiscard]] Seconds estimateBatchTime(const NetworkWork& work, const Engine& engine, double batch);

@@ -30,7 +30,7 @@ double parametersWith(const Transformer& shape, double expertsCounted) {
         feedForward =
             experts->denseLayers * gatedBlock(shape.feedForward) + (shape.layers - experts->denseLayers) * sparse;
     }
-    const double norms = (2 * shape.layers + 1) * shape.hidden;
+    const double norms = (shape.normsPerLayer * shape.layers + 1) * shape.hidden;
     const double embeddings = shape.vocabulary * shape.hidden * (shape.tiedEmbeddings ? 1 : 2);
     return shape.layers * attentionParameters(shape) + feedForward + norms + embeddings;
 }

@@ -23,7 +23,7 @@ struct LatentAttention {
     double valueSize = 0;
 };
 
-/// A decoder like Llama: each layer has attention, two norms and a gated feed-forward block of three matrices.
+/// A decoder like Llama: each layer has attention, norms and a gated feed-forward block of three matrices.
 struct Transformer {
     double layers = 0;
     double hidden = 0;
@@ -32,11 +32,13 @@ struct Transformer {
     double headSize = 0;
     double feedForward = 0;
     double vocabulary = 0;
+    double normsPerLayer = 2;
     bool tiedEmbeddings = false;
     bool attentionBiases = false; ///< On queries, keys and values.
     bool headNorms = false;       ///< On queries and keys.
     std::optional<Experts> experts;
     std::optional<LatentAttention> latent;
+    std::optional<int> context; ///< The most tokens that it can attend to.
 };
 
 [[nodiscard]] double parameterCount(const Transformer& shape);

@@ -17,13 +17,6 @@ bool lacksGateways(const Scenario& scenario, const Catalog& catalog) {
     return !gpus.empty() && std::ranges::find_first_of(gpus, cpus, {}, providerOf, providerOf) == gpus.end();
 }
 
-bool takesPictures(const ModelProfile& model) {
-    constexpr std::string_view pictures[] = {"photo", "frame", "image", "picture"};
-    if (!model.inputShape.empty())
-        return model.inputShape.size() >= 3;
-    return std::ranges::any_of(pictures, [&](std::string_view item) { return equalsIgnoringCase(item, model.item); });
-}
-
 /// For a model that names no time of its own. A photo's time says nothing of a text's, nor the other way round.
 Seconds inheritedPreparation(const Scenario& scenario, const ModelProfile& model) {
     constexpr Seconds ofASmallPhoto = milliseconds(6);

@@ -60,11 +60,11 @@ struct Layer {
     bool operator==(const Layer&) const = default;
 };
 
-/// A model. It needs a name and either its FLOPs or one timing.
+/// A model. It needs a name and, to be planned, either its FLOPs or one timing.
 struct ModelProfile {
     std::string id; ///< Of a built-in profile; empty for the user's own.
     std::string name;
-    std::string item = "photo"; ///< What one request carries, as a noun whose plural adds an s.
+    std::string item = "request"; ///< What one request carries, as a noun whose plural adds an s.
     std::optional<Flops> flopsPerItem;
     std::optional<double> parameters;
     std::vector<int> inputShape;            ///< Of one item, without the batch axis. Empty when unknown.
@@ -74,8 +74,17 @@ struct ModelProfile {
     std::vector<Layer> layers;
     std::vector<Timing> timings;
     std::string source;
+    /// Whether it is a tree ensemble, a linear model or a support vector machine rather than a neural network. These
+    /// run on CPUs in FP32 under ONNX Runtime, and only timings tell their speed.
+    bool classical = false;
 
     bool operator==(const ModelProfile&) const = default;
 };
+
+/// What to call an item of which only the shape is known: "photo" for a colour picture, and otherwise "request".
+[[nodiscard]] std::string itemOfShape(const std::vector<int>& shape);
+
+/// Whether the model's input is known to be a picture, by its shape or because its item is called one.
+[[nodiscard]] bool takesPictures(const ModelProfile& model);
 
 } // namespace inferplan

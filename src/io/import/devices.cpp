@@ -1,5 +1,6 @@
 #include "io/import/devices.h"
 
+#include "core/estimation/curvesource.h"
 #include "core/planning/offers.h"
 #include "io/table/words.h"
 
@@ -40,14 +41,25 @@ std::optional<std::string> deviceCalled(std::string_view name, const Catalog& ca
     const Words words(name);
     std::vector<std::string> fitting;
     for (const auto& gpu : catalog.gpus) {
+        if (Words(gpu->name).list() == words.list()) // "NVIDIA T4" is also part of "NVIDIA T4G".
+            return gpu->id;
         if (hasEveryWord(Words(gpu->id + " " + gpu->name + " " + gpu->memoryType), words))
             fitting.push_back(gpu->id);
     }
     for (const auto& cpu : catalog.cpus) {
+        if (Words(cpu->name).list() == words.list())
+            return cpu->id;
         if (hasEveryWord(Words(cpu->name), words))
             fitting.push_back(cpu->id);
     }
     return fitting.size() == 1 ? std::optional(fitting.front()) : std::nullopt;
+}
+
+void resolveDeviceNames(ModelProfile& model, const Catalog& catalog) {
+    for (Timing& timing : model.timings) {
+        if (!deviceOfTiming(timing, catalog))
+            timing.device = deviceCalled(timing.device, catalog).value_or(timing.device);
+    }
 }
 
 Side sideOfDevice(std::string_view device, const Catalog& catalog) {
@@ -69,7 +81,7 @@ bool planWithTiming(Scenario& scenario, const Timing& timing, const Catalog& cat
     std::vector<Offer> offers = offersIn(catalog, scenario.market, side);
     std::erase_if(offers, lacksDevice);
     const std::vector<Precision> precisions = precisionsOf(offers);
-    if (std::ranges::find(precisions, timing.precision) == precisions.end())
+    if (std::ranges::find(precisions, timing.precision) == precisions.end() || !isDeployable(timing, catalog))
         return false;
 
     SideChoice& choice = scenario.side(side);

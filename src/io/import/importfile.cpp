@@ -7,6 +7,7 @@
 #include "io/import/devices.h"
 #include "io/json/reader.h"
 #include "io/llm/hfconfig.h"
+#include "io/llm/hfencoder.h"
 #include "io/profile/profilefile.h"
 #include "io/scenario/scenariofile.h"
 #include "io/table/tablereader.h"
@@ -138,8 +139,10 @@ bool isOneObject(std::string_view text) {
 }
 
 /// Where an object is none of these, the profile's reader says what is wrong with it.
-Imported importObject(const Source& source, const Catalog& catalog) {
+Imported importObject(const Source& source, const Catalog& catalog, const std::vector<int>& shape) {
     const JsonDocument document(source.text, source.origin);
+    if (isEncoderConfig(document))
+        return {source.origin, FileFormat::HuggingFaceConfig, readEncoderConfig(document, shape)};
     if (isHuggingFaceConfig(document))
         return {source.origin, FileFormat::HuggingFaceConfig, readHuggingFaceConfig(document)};
     constexpr std::string_view scenarioFields[] = {"model", "traffic", "batching", "target", "market", "cpu", "gpu"};
@@ -152,7 +155,7 @@ Imported importObject(const Source& source, const Catalog& catalog) {
     return {source.origin, FileFormat::Profile, std::move(profile)};
 }
 
-Imported importSource(Source source, const Catalog& catalog, bool expectsTraffic) {
+Imported importSource(Source source, const Catalog& catalog, bool expectsTraffic, const std::vector<int>& shape) {
     source.text = withoutCodeFence(source.text);
     if (source.text.find_first_not_of(" \t\r\n") == std::string_view::npos)
         source.refuse(phrase("It is empty."));
@@ -166,7 +169,7 @@ Imported importSource(Source source, const Catalog& catalog, bool expectsTraffic
             return {source.origin, format, read(source)};
     }
     if (isOneObject(source.text))
-        return importObject(source, catalog);
+        return importObject(source, catalog, shape);
     // A configuration's name or comments may quote anything, but only outside them do its fields count.
     if (isTritonConfig(start))
         return {source.origin, FileFormat::TritonConfig, readTritonConfig(source)};
@@ -183,7 +186,7 @@ Imported importPath(const std::filesystem::path& path, const Catalog& catalog, c
         return {path.string(), FileFormat::Onnx, readOnnxModel(path, hints.shape)};
     const std::string text =
         decodeText(readFile(path, largestText, [&path](std::string_view start) { refuseKnownBinary(start, path); }));
-    return importSource({text, path.string(), hints.answers}, catalog, expectsTraffic);
+    return importSource({text, path.string(), hints.answers}, catalog, expectsTraffic, hints.shape);
 }
 
 } // namespace
@@ -213,8 +216,9 @@ Imported importFile(const std::filesystem::path& path, const Catalog& catalog, c
     return importPath(path, catalog, hints, false);
 }
 
-Imported importText(std::string_view text, const std::string& origin, const Catalog& catalog, const Answers& answers) {
-    return importSource({text, origin, answers}, catalog, false);
+Imported importText(std::string_view text, const std::string& origin, const Catalog& catalog, const Answers& answers,
+                    const std::vector<int>& shape) {
+    return importSource({text, origin, answers}, catalog, false, shape);
 }
 
 TrafficFile importTraffic(const std::filesystem::path& path, const Answers& answers) {

@@ -54,7 +54,7 @@ struct EnumNames<FileFormat> {
 /// What the user has said about a file.
 struct ImportHints {
     Answers answers;
-    std::vector<int> shape; ///< Of an ONNX model's input.
+    std::vector<int> shape; ///< The shape of an ONNX model's input, or an encoder's sequence length.
 };
 
 struct Imported {
@@ -79,7 +79,7 @@ struct Imported {
 [[nodiscard]] Imported importFile(const std::filesystem::path& path, const Catalog& catalog,
                                   const ImportHints& hints = {});
 [[nodiscard]] Imported importText(std::string_view text, const std::string& origin, const Catalog& catalog,
-                                  const Answers& answers = {});
+                                  const Answers& answers = {}, const std::vector<int>& shape = {});
 
 /// Refuses a file that is not traffic.
 [[nodiscard]] TrafficFile importTraffic(const std::filesystem::path& path, const Answers& answers = {});

@@ -5,6 +5,7 @@
 #include "io/benchmarks/fields.h"
 #include "io/builtin/builtin.h"
 #include "io/llm/hfconfig.h"
+#include "io/scenario/checks.h"
 #include "io/table/words.h"
 
 #include <algorithm>
@@ -32,7 +33,6 @@ const Imported* modelFileAmong(std::span<const Imported> files) {
 void takeOnnxModel(const OnnxModel& onnx, ModelImport& model) {
     model.profile = onnx.profile;
     model.openInput = onnx.needsShape;
-    model.storedPrecision = onnx.precision;
     model.uncounted = onnx.uncounted;
     std::vector<std::string>& notes = model.measured.notes;
     notes.insert(notes.begin(), onnx.warnings.begin(), onnx.warnings.end());
@@ -54,8 +54,7 @@ ModelProfile profileOfBenchmarks(const MeasuredCurve& first) {
     if (profile.name.empty())
         profile.name = std::filesystem::path(first.files.front()).stem().string();
     profile.inputShape = first.setup.inputShape;
-    if (!profile.inputShape.empty() && profile.inputShape.size() != 3)
-        profile.item = "request";
+    profile.item = itemOfShape(profile.inputShape);
     profile.source = filesOf(first);
     return profile;
 }
@@ -113,6 +112,11 @@ void addMeasuredCurves(ModelImport& model) {
 void noteImplausibleTimings(ModelImport& model, const Catalog& catalog) {
     constexpr double plausibleFactor = 5;
     for (const Timing& timing : model.timings) {
+        if (!isDeployable(timing, catalog)) {
+            model.measured.notes.push_back(phrase("Current TensorRT does not run on {}, so plans use another runtime "
+                                                  "there, and these timings only correct its estimates.",
+                                                  timing.device));
+        }
         const double ratio = ratioToEstimate(timing, model.profile, catalog, builtinCalibration()).value_or(1);
         if (ratio <= plausibleFactor && ratio >= 1 / plausibleFactor)
             continue;
@@ -121,6 +125,13 @@ void noteImplausibleTimings(ModelImport& model, const Catalog& catalog) {
                    "and the batch sizes, since they also correct the estimates for other machines.",
                    timing.device, std::max(ratio, 1 / ratio), ratio > 1 ? phrase("slower") : phrase("faster")));
     }
+}
+
+bool isClassical(const Imported* modelFile, const ModelProfile* base) {
+    if (!modelFile)
+        return base != nullptr && base->classical;
+    const auto* onnx = modelFile->as<OnnxModel>();
+    return onnx ? onnx->profile.classical : modelFile->as<ModelProfile>()->classical;
 }
 
 std::string askForBatch(const std::vector<UnbatchedTiming>& unbatched) {
@@ -149,6 +160,8 @@ std::string askForOne(Detail detail, const ModelImport& model) {
     case Detail::Shape:
         break;
     }
+    if (model.openInput->isSequence)
+        return phrase("the sequence length in tokens: --shape {}, for example", model.openInput->example);
     return phrase("the shape of the input \"{}\": --shape {}, for example", model.openInput->name,
                   model.openInput->example);
 }
@@ -158,7 +171,10 @@ std::string askForOne(Detail detail, const ModelImport& model) {
 ModelImport assembleModel(std::span<const Imported> files, const RunDetails& details, const Catalog& catalog,
                           const ModelProfile* base) {
     const Imported* modelFile = modelFileAmong(files);
-    ModelImport model{.measured = mergeBenchmarks(files, details, catalog)};
+    RunDetails known = details;
+    if (isClassical(modelFile, base))
+        known.precision = details.precision.value_or(Precision::Fp32);
+    ModelImport model{.measured = mergeBenchmarks(files, known, catalog)};
     if (modelFile && modelFile->as<OnnxModel>())
         takeOnnxModel(*modelFile->as<OnnxModel>(), model);
     else if (modelFile)
@@ -169,6 +185,13 @@ ModelImport assembleModel(std::span<const Imported> files, const RunDetails& det
         model.profile = profileOfBenchmarks(model.measured.curves.front());
     addMeasuredCurves(model);
     noteImplausibleTimings(model, catalog);
+    if (model.profile.classical)
+        checkProfile(model.profile, catalog);
+    if (model.profile.classical && model.profile.timings.empty() && model.measured.curves.empty()) {
+        model.measured.notes.push_back(phrase("Trees and other classical models run on CPUs and are planned from "
+                                              "timings. Time it with onnxruntime_perf_test on one core, and import "
+                                              "the log with it."));
+    }
     return model;
 }
 
@@ -182,6 +205,8 @@ std::string askFor(const std::set<Detail>& lacks, const ModelImport& model) {
 ModelImport importModel(const std::filesystem::path& path, const Catalog& catalog, const ImportHints& hints) {
     const Imported file = importFile(path, catalog, hints);
     ModelImport model = assembleModel({&file, 1}, {}, catalog);
+    if (model.measured.lacks == std::set{Detail::Shape})
+        throw InputError(phrase("{}: {}", file.origin, askFor(model.measured.lacks, model)));
     if (!model.measured.lacks.empty()) {
         throw InputError(
             phrase("{}: {}\nGive that to \"inferplan-cli import\" with -o PROFILE, and plan with the profile.",

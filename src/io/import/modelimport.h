@@ -10,7 +10,6 @@ struct ModelImport {
     std::vector<Timing> timings; ///< Those that the benchmarks added to it.
     MeasuredCurves measured;     ///< Its `lacks` and `notes` cover the model file too.
     std::optional<OpenInput> openInput;
-    std::optional<Precision> storedPrecision; ///< Of a model file's weights.
     std::vector<std::string> uncounted;
 };
 

@@ -5,6 +5,7 @@
 #include "core/text/text.h"
 #include "io/builtin/embedded.h"
 #include "io/files/files.h"
+#include "io/llm/hfencoder.h"
 #include "io/llm/hfshape.h"
 
 #include <algorithm>
@@ -73,20 +74,6 @@ double storedBits(JsonValue root, std::vector<std::string>& caveats) {
     return 16;
 }
 
-/// The name that the file gives, or its own, or else the family and size: most are called config.json.
-std::string languageModelName(JsonValue root, std::string_view origin, double parameters) {
-    constexpr std::size_t longest = 100;
-    std::string given;
-    root.read("_name_or_path", given);
-    const std::string fileName = std::filesystem::path(origin).stem().string();
-    for (std::string name : {std::filesystem::path(given).filename().string(), fileName}) {
-        if (name.size() > 2 && name.size() <= longest && !name.starts_with("config"))
-            return name;
-    }
-    const std::string type = modelTypeOf(root);
-    return fmt::format("{} {:.3g}B", type.empty() || type.size() > longest ? phrase("Model") : type, parameters / 1e9);
-}
-
 void addCacheCaveat(JsonValue text, LanguageModel& model) {
     bool slides = text.find("sliding_window").has_value();
     if (const auto flag = text.find("use_sliding_window"))
@@ -103,21 +90,13 @@ bool isHuggingFaceConfig(const JsonDocument& document) {
            (root.find("model_type") || root.find("architectures") || root.find("num_hidden_layers"));
 }
 
-bool isHuggingFaceConfig(std::string_view text) {
-    if (static_cast<double>(text.size()) > largestConfig.value)
-        return false;
-    try {
-        return isHuggingFaceConfig(JsonDocument(text, {}));
-    } catch (const InputError&) {
-        return false;
-    }
-}
-
-bool isHuggingFaceConfigFile(const std::filesystem::path& path) {
+bool isLanguageModelFile(const std::filesystem::path& path) {
     std::error_code ignored;
+    if (!std::filesystem::is_regular_file(path, ignored)) // Looking into a pipe would use it up.
+        return false;
     try {
-        // Looking into a pipe would use it up.
-        return std::filesystem::is_regular_file(path, ignored) && isHuggingFaceConfig(readFile(path, largestConfig));
+        const JsonDocument document(readFile(path, largestConfig), {});
+        return isHuggingFaceConfig(document) && !isEncoderConfig(document);
     } catch (const InputError&) {
         return false;
     }
@@ -138,10 +117,10 @@ LanguageModel readHuggingFaceConfig(const JsonDocument& document) {
     model.cacheValuesPerToken = cacheValuesPerToken(shape);
     if (std::max(model.parameters, model.cacheValuesPerToken) > limits::maxParameters)
         root.fail(phrase("These sizes give more than {:g} parameters. Check them.", limits::maxParameters));
-    model.name = languageModelName(root, document.origin(), model.parameters);
+    model.name = configuredName(document, model.parameters);
     model.bitsPerWeight = storedBits(root, model.caveats);
-    if (const auto limit = textModelOf(root).find("max_position_embeddings"))
-        model.contextLimit = std::min(limit->integer(1), limits::maxContextTokens);
+    if (shape.context)
+        model.contextLimit = std::min(*shape.context, limits::maxContextTokens);
     if (root.find("vision_config") || root.find("audio_config"))
         model.caveats.push_back(phrase("Only the text model is counted, not its image or sound encoder."));
     addCacheCaveat(textModelOf(root), model);
@@ -161,7 +140,7 @@ const LanguageModel& exampleLanguageModel() {
 }
 
 std::string noFleetForTokenStreams(std::string_view origin) {
-    return phrase("{} is a Hugging Face configuration. Fleet sizing for token streams is not offered: "
+    return phrase("{} configures a language model. Fleet sizing for token streams is not offered: "
                   "\"inferplan-cli explain --model FILE\" and the Hardware tab give a language model's size and "
                   "ceilings. To plan for a model that answers in one pass, load its ONNX export.",
                   origin);

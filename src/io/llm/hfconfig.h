@@ -13,10 +13,9 @@ class JsonDocument;
 
 /// Whether the text is such a file, judged by its keys. It may still be one that the readers refuse.
 [[nodiscard]] bool isHuggingFaceConfig(const JsonDocument& document);
-[[nodiscard]] bool isHuggingFaceConfig(std::string_view text);
 
-/// The same for a file. False for one that cannot be read, or is too large to be a configuration.
-[[nodiscard]] bool isHuggingFaceConfigFile(const std::filesystem::path& path);
+/// Whether the file is such a configuration, and not an encoder's. False for a file that cannot be read.
+[[nodiscard]] bool isLanguageModelFile(const std::filesystem::path& path);
 
 /// `origin` is the name to give the text in messages, and names the model when the text does not.
 [[nodiscard]] LanguageModel parseHuggingFaceConfig(std::string_view text, std::string_view origin);

@@ -5,10 +5,16 @@
 
 namespace inferplan {
 
+/// Returns the first of these fields that the object has.
+[[nodiscard]] std::optional<JsonValue> firstField(JsonValue object, std::initializer_list<std::string_view> keys);
+
+/// Returns the name that the file gives, or its own, or else the family and size, since most are called config.json.
+[[nodiscard]] std::string configuredName(const JsonDocument& document, double parameters);
+
 /// The object that describes the text model: the file itself, or the part that a multimodal model nests.
 [[nodiscard]] JsonValue textModelOf(JsonValue root);
 
-/// In lower case. Empty when the file gives none.
+/// Returns the type in lower case, or an empty text when the file gives none.
 [[nodiscard]] std::string modelTypeOf(JsonValue object);
 
 /// Throws InputError for a model whose layers are not like Llama's. Adds to `caveats` what it had to assume.

@@ -10,6 +10,8 @@ namespace {
 
 using Axes = std::vector<Axis>;
 
+constexpr std::size_t maxInputs = 5000;
+
 bool mentions(std::string_view name, std::string_view word) {
     const auto sameLetter = [](char a, char b) { return a == b || (a >= 'A' && a <= 'Z' && a - 'A' + 'a' == b); };
     return !std::ranges::search(name, word, sameLetter).empty();
@@ -42,15 +44,36 @@ bool isOpen(const Declaration& input) {
     return false;
 }
 
+bool haveSameAxes(const Declaration& a, const Declaration& b) {
+    return a.axes && b.axes && a.axes->size() >= 2 &&
+           std::ranges::equal(*a.axes, *b.axes, {}, &Axis::size, &Axis::size);
+}
+
+/// A streaming model is given its state with each request and returns the next one after its answer.
+bool isRecurrentState(const Declaration& input, const Graph& graph) {
+    const auto startsFromIt = [&input](const Node& node) {
+        constexpr std::size_t firstInitialState = 5;
+        return (node.op == "LSTM" || node.op == "GRU" || node.op == "RNN") && node.inputs.size() > firstInitialState &&
+               std::find(node.inputs.begin() + firstInitialState, node.inputs.end(), input.name) != node.inputs.end();
+    };
+    if (mentions(input.name, "state") || std::ranges::any_of(graph.nodes, startsFromIt))
+        return true;
+    return &input != &graph.inputs.front() && graph.outputs.size() > 1 &&
+           std::any_of(graph.outputs.begin() + 1, graph.outputs.end(),
+                       [&input](const Declaration& output) { return haveSameAxes(input, output); });
+}
+
 /// The input that a request carries: the one of highest rank, and among those an open one, then the largest.
 const Declaration& mainInputOf(const Graph& graph) {
     if (graph.inputs.empty())
         throw InputError(phrase("it has no input"));
-    return *std::ranges::max_element(graph.inputs, {}, [](const Declaration& input) {
+    if (graph.inputs.size() > maxInputs || graph.outputs.size() > maxInputs)
+        throw InputError(phrase("it has more than {} inputs or outputs", maxInputs));
+    return *std::ranges::max_element(graph.inputs, {}, [&graph](const Declaration& input) {
         double size = 1;
         for (const Axis& axis : input.axes.value_or(Axes()))
             size *= static_cast<double>(axis.size.value_or(1));
-        const bool isAuxiliary = isCache(input) || mentions(input.name, "mask") || mentions(input.name, "state");
+        const bool isAuxiliary = isCache(input) || mentions(input.name, "mask") || isRecurrentState(input, graph);
         return std::tuple(!isAuxiliary, input.axes ? input.axes->size() : 0, isOpen(input), size);
     });
 }

@@ -91,12 +91,36 @@ std::string commaSeparated(const std::set<std::string>& names) {
     return text;
 }
 
+bool isClassicalPredictor(const Operation& operation) {
+    const Node& node = operation.node;
+    return node.domain == "ai.onnx.ml" &&
+           (node.op.starts_with("TreeEnsemble") || node.op.starts_with("Linear") || node.op.starts_with("SVM"));
+}
+
+/// The time of trees goes on branches and cache misses, which no count of operations predicts, so none is made.
+OnnxModel describeClassicalModel(SizedInputs inputs) {
+    OnnxModel result{.profile = {.classical = true}, .needsShape = inputs.open};
+    if (result.needsShape)
+        return result;
+    result.warnings = std::move(inputs.warnings);
+    result.profile.inputShape = inputs.itemShape;
+    if (inputs.binding.inputs.size() > 1) { // A pipeline takes each column of a table as an input of its own.
+        double values = 0;
+        for (const auto& [name, shape] : inputs.binding.inputs)
+            values += product(shape) / static_cast<double>(inputs.batch);
+        result.profile.inputShape = {static_cast<int>(std::clamp(values, 1.0, 2e9))};
+    }
+    return result;
+}
+
 OnnxModel describeModel(const Model& model, const std::vector<int>& shape) {
     SizedInputs inputs = sizeInputs(model.graph, shape);
     const Trace trace = traceShapes(model, inputs.binding);
+    if (std::ranges::any_of(trace.operations, isClassicalPredictor))
+        return describeClassicalModel(std::move(inputs));
     OnnxModel result{.needsShape = inputs.open, .precision = weightPrecision(trace)};
     ModelProfile& profile = result.profile;
-    profile.item = inputs.itemShape.size() == 3 ? "photo" : "request";
+    profile.item = itemOfShape(inputs.itemShape);
     if (const double parameters = countParameters(trace, model.graph); parameters > 0)
         profile.parameters = parameters;
     if (result.needsShape)
@@ -120,7 +144,8 @@ OnnxModel describeModel(const Model& model, const std::vector<int>& shape) {
                                          "low: {}. One timing of the model would correct it.",
                                          commaSeparated(trace.uncounted)));
     if (trace.guessedBranch)
-        result.warnings.push_back(phrase("The model branches on its data (If). The longer branch was counted."));
+        result.warnings.push_back(
+            phrase("The model branches on its data (If). The branch with more work was counted."));
     return result;
 }
 

@@ -11,8 +11,10 @@ struct OpenInput {
     std::string name;
     std::vector<std::string> axes; ///< With the batch axis, each a number or a name: batch, 3, height, width.
     std::string example;           ///< A shape that would do, such as "1x3x224x224".
+    bool isSequence = false;       ///< Whether all that is open is the number of tokens.
 };
 
+/// A model whose work was counted from its structure: an ONNX graph, or the sizes of an encoder.
 struct OnnxModel {
     ModelProfile profile;                ///< Has no FLOPs and no layers while `needsShape` is set.
     std::optional<OpenInput> needsShape; ///< Ask the user, and read the file again with the answer.

@@ -58,6 +58,9 @@ struct Operation {
     void setShape(Shape shape, std::size_t output = 0);
 };
 
+/// Turns a quantised operator into its plain twin, which does the same work without the scales and zero points.
+void dropQuantisation(Node& node);
+
 void requireFit(bool fits);
 [[nodiscard]] std::size_t axisIndex(std::int64_t axis, std::size_t rank);
 /// Saturates far beyond any real size, so that "to the end" markers stay clear of overflow.

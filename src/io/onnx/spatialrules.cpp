@@ -111,6 +111,18 @@ std::vector<std::size_t> chosenAxes(const Shape& named, std::size_t rank) {
     return axes;
 }
 
+/// Under a policy that keeps the aspect ratio, the sizes are a box that the picture must fit into or cover.
+void keepAspectRatio(Values& sizes, const Shape& shape, const std::vector<std::size_t>& axes, std::string_view policy) {
+    if (axes.empty() || (policy != "not_larger" && policy != "not_smaller"))
+        return;
+    Values scales(axes.size());
+    for (std::size_t index = 0; index < axes.size(); ++index)
+        scales[index] = sizes.at(index) / static_cast<double>(std::max<std::int64_t>(1, shape[axes[index]]));
+    const double scale = policy == "not_larger" ? std::ranges::min(scales) : std::ranges::max(scales);
+    for (std::size_t index = 0; index < axes.size(); ++index)
+        sizes[index] = std::round(scale * static_cast<double>(shape[axes[index]]));
+}
+
 void applyResize(Operation& operation) {
     Shape shape = operation.shape(0);
     const bool hasSizes = operation.hasInput(3) && product(operation.shape(3)) > 0;
@@ -120,6 +132,8 @@ void applyResize(Operation& operation) {
     else
         figures = operation.values(hasSizes ? 3 : std::min<std::size_t>(2, operation.inputs.size() - 1));
     const auto axes = chosenAxes(operation.integers("axes"), shape.size());
+    if (hasSizes)
+        keepAspectRatio(figures, shape, axes, operation.text("keep_aspect_ratio_policy"));
     for (std::size_t index = 0; index < axes.size(); ++index) {
         constexpr double singlePrecisionSlack = 1 + 1e-7;
         const double scaled = static_cast<double>(shape[axes[index]]) * figures.at(index) * singlePrecisionSlack;

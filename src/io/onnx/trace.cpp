@@ -10,8 +10,8 @@
 namespace inferplan::graph {
 namespace {
 
-constexpr int mostNodes = 200'000;
-constexpr int deepestCall = 32;
+constexpr int maxNodes = 200'000;
+constexpr int maxCallDepth = 32;
 
 std::vector<std::string_view> splitAt(std::string_view text, char separator) {
     std::vector<std::string_view> parts;
@@ -35,42 +35,11 @@ const OperatorFamily* familyOf(std::string_view op) {
     return found == families.end() ? nullptr : &found->second;
 }
 
-/// A quantised operator does its plain twin's work. Only its scales and zero points have to go.
-void dropQuantisation(Node& node) {
-    static const std::map<std::string_view, std::pair<const char*, std::vector<std::size_t>>> twins{
-        {"DequantizeLinear", {"DequantizeLinear", {0}}},
-        {"QLinearConv", {"Conv", {0, 3, 8}}},
-        {"QLinearConvTranspose", {"ConvTranspose", {0, 3, 8}}},
-        {"ConvInteger", {"Conv", {0, 1}}},
-        {"QLinearMatMul", {"MatMul", {0, 3}}},
-        {"MatMulInteger", {"MatMul", {0, 1}}},
-        {"MatMulIntegerToFloat", {"MatMul", {0, 1, 6}}},
-        {"DynamicQuantizeMatMul", {"MatMul", {0, 1, 4}}},
-        {"MatMulNBits", {"MatMulNBits", {0, 1, 5}}},
-        {"MatMulBnb4", {"MatMulBnb4", {0, 1}}},
-        {"QGemm", {"Gemm", {0, 3, 6}}},
-        {"QAttention", {"Attention", {0, 1, 2, 5, 8}}},
-        {"QLinearAdd", {"Add", {0, 3}}},
-        {"QLinearMul", {"Mul", {0, 3}}},
-        {"QLinearWhere", {"Where", {0, 1, 4}}},
-        {"QLinearSigmoid", {"Sigmoid", {0}}},
-        {"QLinearLeakyRelu", {"LeakyRelu", {0}}},
-        {"QLinearSoftmax", {"Softmax", {0}}},
-        {"QLinearAveragePool", {"AveragePool", {0}}},
-        {"QLinearGlobalAveragePool", {"GlobalAveragePool", {0}}}};
-    std::vector<std::string> kept;
-    if (node.op == "QLinearConcat") {
-        for (std::size_t index = 2; index < node.inputs.size(); index += 3)
-            kept.push_back(node.inputs[index]);
-        node.op = "Concat";
-    } else if (const auto twin = twins.find(node.op); twin != twins.end()) {
-        for (const std::size_t index : twin->second.second)
-            kept.push_back(index < node.inputs.size() ? node.inputs[index] : "");
-        node.op = twin->second.first;
-    } else {
-        return;
-    }
-    node.inputs = std::move(kept);
+/// Returns null unless the node is an If that has the branch.
+const Graph* branchOf(const Node& node, std::string_view name) {
+    const auto branch = node.attributes.find(name);
+    return node.op == "If" && !node.inputs.empty() && branch != node.attributes.end() ? branch->second.graph.get()
+                                                                                      : nullptr;
 }
 
 /// One call of a function: how its names and attribute references map to the caller's.
@@ -113,23 +82,23 @@ public:
 
 private:
     void runGraph(const Graph& graph, const Call& call) {
-        if (call.depth > deepestCall)
-            throw InputError(phrase("its functions call each other more than {} deep", deepestCall));
+        if (call.depth > maxCallDepth)
+            throw InputError(phrase("its functions call each other more than {} deep", maxCallDepth));
         for (const auto& [name, tensor] : graph.initializers)
             m_trace.tensors[call.outerName(name)] = tensor;
         for (const auto* declarations : {&graph.intermediates, &graph.outputs}) {
             for (const Declaration& declaration : *declarations)
-                m_declared.emplace(call.outerName(declaration.name), &declaration);
+                m_declared[call.outerName(declaration.name)] = &declaration;
         }
         for (const Node& written : graph.nodes) {
-            if (++m_nodes > mostNodes)
-                throw InputError(phrase("it has more than {} nodes", mostNodes));
+            if (++m_nodes > maxNodes)
+                throw InputError(phrase("it has more than {} nodes", maxNodes));
             Node node = call.instantiate(written);
             const auto function = m_model.functions.find({node.domain, node.op});
             if (function != m_model.functions.end())
                 runFunction(node, function->second, call.depth + 1);
-            else if (const Graph* branch = branchTaken(node))
-                runBody(node, *branch, call);
+            else if (branchOf(node, "then_branch") && branchOf(node, "else_branch"))
+                runIf(node, call);
             else if (!node.outputs.empty())
                 runOperator(std::move(node));
         }
@@ -150,19 +119,38 @@ private:
                          .outputs = {node.outputs[index]}});
     }
 
-    /// Null for anything but an If. When its condition depends on the data, the longer branch is taken.
-    const Graph* branchTaken(const Node& node) {
-        if (node.op != "If" || node.inputs.empty() || !node.attributes.contains("then_branch") ||
-            !node.attributes.contains("else_branch"))
-            return nullptr;
-        const Graph* whenTrue = node.attributes.at("then_branch").graph.get();
-        const Graph* whenFalse = node.attributes.at("else_branch").graph.get();
-        if (!whenTrue || !whenFalse)
-            return nullptr;
-        if (const auto& condition = m_trace.tensors[node.inputs[0]].values; condition && !condition->empty())
-            return condition->front() != 0 ? whenTrue : whenFalse;
-        m_trace.guessedBranch = true;
-        return whenTrue->nodes.size() > whenFalse->nodes.size() ? whenTrue : whenFalse;
+    /// When the condition depends on the data, this takes the branch that the shapes suit, or else the one with more
+    /// work. A model for two sample rates, for example, has one branch for each length of input.
+    void runIf(const Node& node, const Call& call) {
+        const Graph& whenTrue = *branchOf(node, "then_branch");
+        const Graph& whenFalse = *branchOf(node, "else_branch");
+        if (const auto& condition = m_trace.tensors[node.inputs[0]].values; condition && !condition->empty()) {
+            runBody(node, condition->front() != 0 ? whenTrue : whenFalse, call);
+            return;
+        }
+        const std::size_t start = m_trace.operations.size();
+        const auto before =
+            std::tuple(m_trace.uncounted, m_trace.firstMisfit, m_trace.guessedBranch, m_shapesAreCertain);
+        const auto runInstead = [&](const Graph& branch) {
+            m_trace.operations.resize(start);
+            std::tie(m_trace.uncounted, m_trace.firstMisfit, m_trace.guessedBranch, m_shapesAreCertain) = before;
+            runBody(node, branch, call);
+            return std::tuple(!m_trace.firstMisfit, multiplyAddsFrom(start), branch.nodes.size());
+        };
+        const auto ifTrue = runInstead(whenTrue);
+        const auto ifFalse = runInstead(whenFalse);
+        if (ifTrue > ifFalse)
+            runInstead(whenTrue);
+        m_trace.guessedBranch = m_trace.guessedBranch || std::get<bool>(ifTrue) == std::get<bool>(ifFalse);
+    }
+
+    double multiplyAddsFrom(std::size_t firstOperation) const {
+        double total = 0;
+        for (std::size_t index = firstOperation; index < m_trace.operations.size(); ++index) {
+            for (const Product& product : m_trace.operations[index].products)
+                total += product.multiplyAdds;
+        }
+        return total;
     }
 
     Operation prepare(Node node) {

@@ -1,3 +1,4 @@
+#include "core/estimation/curvesource.h"
 #include "core/text/suggestion.h"
 #include "core/text/text.h"
 #include "io/scenario/fieldchecker.h"
@@ -37,6 +38,15 @@ void checkTiming(const FieldChecker& check, const Timing& timing, const Catalog&
                 limits::maxTimedBatch);
 }
 
+void checkClassicalTiming(const FieldChecker& check, const Timing& timing, const Catalog& catalog) {
+    const Device device = deviceOfTiming(timing, catalog).value();
+    if (!runsClassicalModels(device, timing.precision, timing.runtime.value_or(Runtime::OnnxRuntime))) {
+        check.fail("device", phrase("Trees and other classical models are planned on CPUs, in FP32 under ONNX Runtime. "
+                                    "Replace the timing on {} with one of that kind.",
+                                    inQuotes(timing.device)));
+    }
+}
+
 void checkLayer(const FieldChecker& check, const Layer& layer) {
     check.range("flops", phrase("A layer's FLOPs"), layer.flops.value, 0, limits::maxFlops.value);
     check.range("parameters", phrase("A layer's parameters"), layer.parameters, 0, limits::maxValues);
@@ -71,13 +81,16 @@ void checkModel(const FieldChecker& check, const ModelProfile& model, const Cata
         check.fail("item", phrase("Say what one request carries, such as photo or frame."));
     check.size("name", model.name.size(), limits::maxNameBytes);
     check.size("item", model.item.size(), limits::maxNameBytes);
-    if (!model.flopsPerItem && model.timings.empty())
+    if (!model.flopsPerItem && model.timings.empty() && !model.classical)
         check.fail("flops_per_item", phrase("The model needs its FLOPs per item or one timing. Add either."));
     checkSizes(check, model);
     check.time("preprocess_ms", phrase("The preprocessing time"), model.preprocessTime, {});
     check.size("timings", model.timings.size(), limits::maxTimings);
-    for (std::size_t index = 0; index < model.timings.size(); ++index)
+    for (std::size_t index = 0; index < model.timings.size(); ++index) {
         checkTiming(check.item("timings", index), model.timings[index], catalog);
+        if (model.classical)
+            checkClassicalTiming(check.item("timings", index), model.timings[index], catalog);
+    }
     check.size("layers", model.layers.size(), limits::maxLayers);
     for (std::size_t index = 0; index < model.layers.size(); ++index)
         checkLayer(check.item("layers", index), model.layers[index]);

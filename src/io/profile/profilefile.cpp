@@ -2,6 +2,7 @@
 
 #include "core/text/text.h"
 #include "io/files/files.h"
+#include "io/import/devices.h"
 #include "io/profile/profilejson.h"
 #include "io/scenario/checks.h"
 
@@ -15,6 +16,7 @@ ModelProfile readProfile(const JsonDocument& document, const Catalog& catalog) {
     if (document.root().find("traffic"))
         document.root().fail(phrase("This is a scenario, not a model profile. Open it as a scenario."));
     ModelProfile profile = readProfileObject(document.root());
+    resolveDeviceNames(profile, catalog);
     try {
         checkProfile(profile, catalog);
     } catch (const FieldError& error) {

@@ -133,13 +133,16 @@ void setEntries(JsonOutput& object, std::string_view key, const std::vector<Entr
 ModelProfile readProfileObject(JsonValue object) {
     object.checkFormatVersion(profileFormatVersion);
     object.allowFields({"format_version", "id", "name", "item", "flops_per_item", "parameters", "input_shape",
-                        "output_values", "activation_values", "preprocess_ms", "source", "timings", "layers"});
+                        "output_values", "activation_values", "preprocess_ms", "source", "timings", "layers",
+                        "classical"});
     ModelProfile profile{.name = object.at("name").text()};
     object.read("id", profile.id);
-    object.read("item", profile.item);
     object.read("flops_per_item", profile.flopsPerItem);
     object.read("parameters", profile.parameters);
     object.read("input_shape", profile.inputShape);
+    profile.item = itemOfShape(profile.inputShape);
+    object.read("item", profile.item);
+    object.read("classical", profile.classical);
     object.read("output_values", profile.outputValues);
     object.read("activation_values", profile.activationValues);
     object.read("preprocess_ms", profile.preprocessTime);
@@ -155,6 +158,7 @@ JsonOutput profileObject(const ModelProfile& profile) {
         .setUnless("id", profile.id)
         .set("name", profile.name)
         .set("item", profile.item)
+        .setUnless("classical", profile.classical)
         .setUnless("flops_per_item", profile.flopsPerItem)
         .setUnless("parameters", profile.parameters)
         .setUnless("input_shape", profile.inputShape)

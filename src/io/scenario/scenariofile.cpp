@@ -6,6 +6,7 @@
 #include "io/builtin/builtin.h"
 #include "io/catalog/changesjson.h"
 #include "io/files/files.h"
+#include "io/import/devices.h"
 #include "io/llm/languagemodeljson.h"
 #include "io/profile/profilejson.h"
 #include "io/scenario/checks.h"
@@ -193,6 +194,7 @@ Scenario readScenarioObject(JsonValue root, const Catalog& catalog) {
             readSection(*object, section);
     };
     Scenario scenario{.model = readScenarioModel(root.at("model"))};
+    resolveDeviceNames(scenario.model, catalog);
     scenario.preprocessing.time = scenario.model.preprocessTime.value_or(Seconds{});
     root.read("name", scenario.name);
     readSection(root.at("traffic"), scenario.traffic);

@@ -6,6 +6,7 @@
 #include "present/format.h"
 #include "present/labels.h"
 #include "present/plan/measurement.h"
+#include "present/profile/classical.h"
 
 #include <cmath>
 
@@ -111,6 +112,10 @@ std::string overloadOf(const Scenario& scenario, const Option& option) {
 
 VerdictText verdictText(const Scenario& scenario, const Comparison& comparison) {
     const SidePlan* plan = leadingPlan(comparison);
+    if (scenario.model.classical && scenario.model.timings.empty()) {
+        return {phrase("{} needs a timing before a fleet can be sized.", scenario.model.name),
+                whereClassicalModelRuns(scenario.model), classicalTimingCommands()};
+    }
     if (!plan)
         return {phrase("No machine on sale here matches your choices."),
                 phrase("Choose another region, pricing, type or precision.")};
@@ -141,6 +146,11 @@ std::string whyNoFleet(Side side, const Scenario& scenario, const Comparison& co
             return {};
         return capitalised(whyItMisses(scenario, option)) + ". " + whatToRelax(scenario, option);
     }
+    const SideChoice& choice = scenario.side(side);
+    if (scenario.model.classical && (side == Side::Gpu || scenario.model.timings.empty() ||
+                                     !runsClassicalModels({}, choice.precision.value_or(Precision::Fp32),
+                                                          choice.runtime.value_or(Runtime::OnnxRuntime))))
+        return whereClassicalModelRuns(scenario.model);
     if (side == Side::Gpu && scenario.preprocessing.placement == Placement::SameMachine) {
         return phrase("No GPU machine on sale here matches your choices. To preprocess for itself, it needs more than "
                       "the {} vCPUs that its server takes.",

@@ -9,7 +9,7 @@ struct VerdictText {
     std::string headline; ///< One sentence: what to rent, what it costs and by how much it wins.
     /// Why it is a tie and what to measure, that the bases are unlike, or which limit to relax. May be empty.
     std::string detail;
-    std::string command; ///< In a tie: the shell commands that take the measurement, one a line.
+    std::string command; ///< The shell commands that take a measurement which is needed, one a line.
 };
 
 [[nodiscard]] VerdictText verdictText(const Scenario& scenario, const Comparison& comparison);

@@ -139,7 +139,7 @@ TEST(CurveSource, OrdersDevicesAsTheirHardwareDoes) {
 }
 
 void expectSoundCurve(const ServiceCurve& service, const std::string& device) {
-    EXPECT_TRUE(service.lowFactor > 0 && service.lowFactor < 1 && service.highFactor > 1) << device;
+    EXPECT_TRUE(service.lowFactor > 0 && service.lowFactor <= 1 && service.highFactor > 1) << device;
     Seconds before;
     for (const int batch : {1, 2, 7, 32, 256}) {
         const Seconds time = service.curve.time(batch);
@@ -168,6 +168,29 @@ TEST(CurveSource, AnswersForExactlyThePrecisionsThatEachDeviceRuns) {
         EXPECT_FALSE(source.curve(onCores("c6i.large"), Precision::Fp32, Runtime::TensorRt));
         EXPECT_FALSE(source.curve(onGpu("t4"), Precision::Fp16, Runtime::OpenVino));
     }
+}
+
+TEST(CurveSource, OffersNoTensorRtOnAV100) {
+    // BERT carries timings from TensorRT 7 on a V100.
+    const ModelProfile measured = withTiming(untimed("resnet50"), {.device = "t4", .runtime = Runtime::TensorRt}, 6);
+    for (const ModelProfile& model : {builtinModel("bert_base_128").value(), measured}) {
+        const CurveSource source(model, builtinCatalog(), builtinCalibration());
+        EXPECT_FALSE(source.curve(onGpu("v100-sxm2-16"), Precision::Fp16, Runtime::TensorRt));
+        EXPECT_EQ(source.curve(onGpu("v100-sxm2-16"), Precision::Fp16).value().runtime, Runtime::OnnxRuntime);
+        EXPECT_EQ(source.curve(onGpu("t4"), Precision::Fp16).value().runtime, Runtime::TensorRt);
+    }
+}
+
+TEST(CurveSource, RunsTreesOnCpusInFp32AtTheSpeedOfTheirClocks) {
+    const ModelProfile trees = withTiming({.name = "Trees", .classical = true}, {.device = "c6a.large", .cores = 2}, 1);
+    const CurveSource source(trees, builtinCatalog(), builtinCalibration());
+    EXPECT_FALSE(source.curve(onGpu("t4"), Precision::Fp32));
+    EXPECT_FALSE(source.curve(onCores("c6i.large"), Precision::Int8));
+    EXPECT_FALSE(source.curve(onCores("c6i.large"), Precision::Fp32, Runtime::OpenVino));
+    EXPECT_EQ(serviceOf(trees, onCores("c6a.large", 2), Precision::Fp32).runtime, Runtime::OnnxRuntime);
+    const double slowdown = onCores("c6a.large").cpu->clock / onCores("c6i.large").cpu->clock;
+    EXPECT_DOUBLE_EQ(batchMs(trees, onCores("c6i.large", 1), Precision::Fp32), 2 * slowdown);
+    EXPECT_DOUBLE_EQ(batchMs(trees, onCores("c6i.large", 8), Precision::Fp32), slowdown);
 }
 
 TEST(PreparationTime, FollowsTheMeasuredJpegTimes) {

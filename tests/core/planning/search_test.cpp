@@ -133,7 +133,8 @@ TEST(Search, RanksEveryInstanceOfTheRegionInOrder) {
         names.insert(option.servers.instance().name);
         EXPECT_TRUE(std::ranges::count(precisionsOf({option.servers.offer}), option.precision) == 1);
     }
-    EXPECT_EQ(names.size(), 176U); // The types with an on-demand price in us-east-1.
+    EXPECT_EQ(names.size(),
+              offersIn(builtinCatalog(), {}, Side::Cpu).size() + offersIn(builtinCatalog(), {}, Side::Gpu).size());
     EXPECT_TRUE(std::ranges::is_sorted(options, {}, [](const Option& option) {
         return std::pair(!option.meetsTarget(), std::round(option.cost.perHour.value * 1e6));
     }));
@@ -228,7 +229,7 @@ TEST(Edits, APreparationTimeCarriesOverOnlyToTheSameKindOfInput) {
     const struct {
         ModelProfile model;
         double ms;
-    } steps[] = {{{.name = "Another for photos"}, 20},
+    } steps[] = {{{.name = "Another for photos", .item = "photo"}, 20},
                  {{.name = "For video", .item = "clip", .inputShape = {16, 3, 112, 112}}, 20},
                  {{.name = "For text", .item = "query"}, 0},
                  {{.name = "With its own", .item = "text", .preprocessTime = milliseconds(1)}, 1},

@@ -3,6 +3,7 @@
 #include "core/text/inputerror.h"
 #include "io/builtin/builtin.h"
 #include "io/files/files.h"
+#include "io/json/reader.h"
 #include "io/scenario/scenariofile.h"
 #include "support/fixtures.h"
 
@@ -81,6 +82,24 @@ TEST(HuggingFaceConfig, SaysThatItCountsOnlyTheTextOfAMultimodalModel) {
     EXPECT_THAT(model.caveats, testing::ElementsAre(HasSubstr("Only the text")));
 }
 
+TEST(HuggingFaceConfig, FillsInTheDefaultsThatANestedModelLeavesOut) {
+    const struct {
+        const char* file;
+        double parameters;
+        double cacheValues;
+        int context;
+    } cases[] = {// Tied embeddings of 262,208 x 2,560, 34 layers of 94,382,592 and a last norm.
+                 {"llm/gemma3-4b.json", 3'880'263'168, 2 * 34 * 4 * 256, 131'072},
+                 // Llama 2 7B's 6,738,415,616, and 64 more tokens in both tables.
+                 {"llm/llava-7b.json", 6'738'415'616 + 2 * 64 * 4096, 2 * 32 * 4096, 4096}};
+    for (const auto& row : cases) {
+        const LanguageModel model = loadHuggingFaceConfig(fixture(row.file));
+        EXPECT_EQ(model.parameters, row.parameters) << row.file;
+        EXPECT_EQ(model.cacheValuesPerToken, row.cacheValues) << row.file;
+        EXPECT_EQ(model.contextLimit, row.context) << row.file;
+    }
+}
+
 TEST(HuggingFaceConfig, TakesTheBitsFromQuantisationBeforeTheDataType) {
     const struct {
         const char* changes;
@@ -126,12 +145,15 @@ TEST(HuggingFaceConfig, SaysWhatItCannotCount) {
 }
 
 TEST(HuggingFaceConfig, IsRecognisedByItsContent) {
-    EXPECT_TRUE(isHuggingFaceConfigFile(fixture("llm/config.json")));
-    EXPECT_TRUE(isHuggingFaceConfig("\xEF\xBB\xBF" + llamaConfigWith("{}")));
-    EXPECT_FALSE(isHuggingFaceConfigFile(fixture("llm")));
-    EXPECT_FALSE(isHuggingFaceConfig(scenarioToJson(referenceScenario())));
-    for (const char* text : {"", "[]", "{}", "batch,latency_ms"})
-        EXPECT_FALSE(isHuggingFaceConfig(text)) << text;
+    const auto isConfig = [](const std::string& text) { return isHuggingFaceConfig(JsonDocument(text, {})); };
+    EXPECT_TRUE(isLanguageModelFile(fixture("llm/config.json")));
+    EXPECT_FALSE(isLanguageModelFile(fixture("llm/encoder_config.json")));
+    EXPECT_FALSE(isLanguageModelFile(fixture("import/timings.csv")));
+    EXPECT_FALSE(isLanguageModelFile(fixture("llm")));
+    EXPECT_TRUE(isConfig("\xEF\xBB\xBF" + llamaConfigWith("{}")));
+    EXPECT_FALSE(isConfig(scenarioToJson(referenceScenario())));
+    EXPECT_FALSE(isConfig("[]"));
+    EXPECT_FALSE(isConfig("{}"));
 }
 
 TEST(HuggingFaceConfig, WhateverIsReadFromADamagedFileSurvivesInAScenario) {

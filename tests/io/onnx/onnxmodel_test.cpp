@@ -199,6 +199,40 @@ TEST_F(OnnxReader, AsksForAShapeThatTheFileLeavesOpen) {
     EXPECT_THAT([&] { readText(graph, {3, 2, 2}); }, ThrowsMessage<InputError>(HasSubstr("does not suit")));
 }
 
+TEST_F(OnnxReader, KeepsTheAspectRatioWhereResizeIsToldTo) {
+    const std::pair<std::string, int> cases[] = {{"stretch", 8 * 8}, {"not_larger", 3 * 8}, {"not_smaller", 8 * 24}};
+    for (const auto& [policy, pixels] : cases) {
+        const OnnxModel model = readText(R"((float[N,1,10,30] x, float[1,1,1,1] W) => (float y)
+            {e = Constant<value=float[1] {1.0}>() s = Constant<value=int64[2] {8,8}>()
+             r = Resize<axes=[2,3], keep_aspect_ratio_policy=")" +
+                                         policy + R"(">(x, e, e, s) y = Conv(r, W)})");
+        EXPECT_EQ(model.profile.outputValues, pixels) << policy;
+    }
+}
+
+TEST_F(OnnxReader, TakesTheBranchThatTheShapeSuits) {
+    for (const int samples : {576, 288}) {
+        const OnnxModel model = readOnnxModel(fixture("onnx/branch_by_sample_rate.onnx"), {samples});
+        EXPECT_EQ(model.profile.flopsPerItem.value().value, 2 * (samples * 128 + 128 * 128));
+        EXPECT_THAT(model.warnings, ElementsAre());
+    }
+    EXPECT_THAT([] { return readOnnxModel(fixture("onnx/branch_by_sample_rate.onnx"), {100}); },
+                ThrowsMessage<InputError>(HasSubstr("does not suit")));
+}
+
+TEST_F(OnnxReader, NeverTakesARecurrentStateForTheMainInput) {
+    for (
+        const char* graph : {
+            R"((float[N,40] x, float[N,3,64,64] in2, float[40,8] W) => (float[N,8] y, float[N,3,64,64] out2)
+                {y = MatMul(x, W) out2 = Relu(in2)})",
+            R"((float[1,batch,64] h, float[batch,40] x, float[1,192,40] W, float[1,192,64] Wr, float[1,384] Wb, int32[1] Wl)
+                => (float y) {s = Unsqueeze<axes=[0]>(x) y = GRU<hidden_size=64>(s, W, Wr, Wb, Wl, h)})"}) {
+        const ModelProfile profile = readText(graph).profile;
+        EXPECT_THAT(profile.inputShape, ElementsAre(40)) << graph;
+        EXPECT_EQ(profile.item, "request");
+    }
+}
+
 TEST_F(OnnxReader, ReportsWhatItCouldNotCountAndCountsTheRest) {
     const OnnxModel model = readText(R"((float[N,4] x, float[4,4] W) => (float y)
         {a = vendor.Mystery(x) b = MatMul(a, W) c = NonZero(b) y = MatMul(c, W)})");
