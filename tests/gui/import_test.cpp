@@ -104,7 +104,7 @@ TEST_F(Importing, ALongLogComesInThroughTheProgressDialog) {
 }
 
 TEST_F(Importing, AnEncoderAsksForItsSequenceLength) {
-    expectPreview([this](QDialog& dialog) {
+    expectPreview([](QDialog& dialog) {
         EXPECT_FALSE(importButton(dialog).isEnabled());
         EXPECT_THAT(dialog.findChild<QLabel*>("inputShapeLabel")->text().toStdString(), HasSubstr("Sequence length"));
         auto* length = dialog.findChild<QLineEdit*>("inputShape");

@@ -91,7 +91,7 @@ template <class Value>
 void ProfileDialog::bindNumber(NumberBox* box, std::optional<Value>& target, Value unit, Value least, Value most) {
     box->setBounds({least / unit, most / unit});
     box->showValue(target ? std::optional(*target / unit) : std::nullopt);
-    connect(box, &NumberBox::edited, this, [this, box, &target, unit](std::optional<double> value) {
+    connect(box, &NumberBox::edited, this, [=, this, &target](std::optional<double> value) {
         // Dividing gives the same time as a file or a flag does for the same milliseconds.
         if constexpr (std::is_same_v<Value, Seconds>)
             target = value ? std::optional(milliseconds(*value)) : std::nullopt;

@@ -96,10 +96,12 @@ Paragraph dataPathFinding(const Scenario& scenario, const Option& gpu) {
                                      formatTime(path.pcie), gpu.queue.maxBatch, formatTime(path.gpu));
     if (path.transferShare() < 0.01 && gpu.bottleneck != Stage::Network)
         return finding({times, phrase("Transfers are under 1% of that, so they would not hold back a faster GPU.")});
-    return finding({times,
-                    phrase("Transfers are {} of that, so no faster GPU shortens it by more than {} (Amdahl's law).",
-                           formatShare(path.transferShare()), formatFactor(*limit)),
-                    tensorAdvice(scenario, gpu)});
+    return finding(
+        {times,
+         phrase("{} {} of that, so no faster GPU shortens it by more than {} (Amdahl's law).",
+                path.crossesNetwork ? phrase("The network and PCIe together take") : phrase("The copies take"),
+                formatShare(path.transferShare()), formatFactor(*limit)),
+         tensorAdvice(scenario, gpu)});
 }
 
 Chart dataPathChart(const Scenario& scenario, const Option& gpu) {
