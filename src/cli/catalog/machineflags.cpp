@@ -3,6 +3,7 @@
 #include "cli/flags/marketflags.h"
 #include "core/planning/edits.h"
 #include "core/text/inputerror.h"
+#include "core/text/shell.h"
 #include "core/text/text.h"
 #include "io/builtin/builtin.h"
 #include "present/format.h"
@@ -85,7 +86,7 @@ private:
         if (const std::string cause = cloudsWithoutPricing(m_scenario.market, m_catalog); !cause.empty())
             throw InputError(phrase("{} Leave out --pricing, or add prices with inferplan-cli prices.", cause));
         throw InputError(phrase("{}: the catalog has no price for {} in {}. See inferplan-cli catalog {}.", flag, name,
-                                marketName(m_scenario.market, m_catalog), name));
+                                marketName(m_scenario.market, m_catalog), shellWord(name)));
     }
 
     void openEverything() {

@@ -5,6 +5,7 @@
 #include "core/prices/apply.h"
 #include "core/prices/edits.h"
 #include "core/text/inputerror.h"
+#include "core/text/shell.h"
 #include "core/text/text.h"
 #include "io/builtin/builtin.h"
 #include "io/catalog/usercatalog.h"
@@ -100,7 +101,7 @@ std::string addAction(PriceWords words, const Arguments& arguments, CatalogChang
     if (instance->prices.empty())
         return phrase("Saved {}. It is planned with once it has a price: see prices set.", instance->name);
     if (instance->provider != ownProvider)
-        return phrase("Saved {}. Plan with it by --provider {}.", instance->name, instance->provider);
+        return phrase("Saved {}. Plan with it by --provider {}.", instance->name, shellWord(instance->provider));
     return phrase("Saved {}, at {}. Plan with it by --provider own, or beside the clouds by --provider any.",
                   instance->name, formatHourly(instance->prices.front().under(Pricing::OnDemand).value()));
 }

@@ -1,6 +1,7 @@
 #include "cli/flags/answerflags.h"
 #include "cli/flags/scenarioflags.h"
 #include "cli/import/importjson.h"
+#include "core/text/shell.h"
 #include "core/text/text.h"
 #include "io/llm/hfconfig.h"
 #include "io/profile/profilefile.h"
@@ -86,7 +87,8 @@ void answerForModel(const std::vector<Imported>& files, const std::optional<Mode
     answer.addNotes(model.measured.notes);
     if (output) {
         saveImportedProfile(model.profile, *output, files);
-        blocks.emplace_back(Paragraph{phrase("Saved. Plan with it: inferplan-cli plan --model {}", *output)});
+        blocks.emplace_back(Paragraph{phrase("Saved. Plan with it: inferplan-cli plan --model {}", shellWord(*output)),
+                                      Paragraph::Style::Code});
     } else if (!lacks.empty()) {
         blocks.emplace_back(Paragraph{askFor(lacks, model), Paragraph::Style::Code});
     }
@@ -112,7 +114,8 @@ void answerForOneFile(const Imported& file, ImportAnswer& answer) {
         answer.json["mean_per_s"] = scenario->traffic.average.value;
         answer.json["peak_per_s"] = scenario->traffic.peak.value;
         blocks.emplace_back(modelFacts(scenario->model));
-        blocks.emplace_back(Paragraph{phrase("Plan with it: inferplan-cli plan {}", file.origin)});
+        blocks.emplace_back(
+            Paragraph{phrase("Plan with it: inferplan-cli plan {}", shellWord(file.origin)), Paragraph::Style::Code});
     }
 }
 

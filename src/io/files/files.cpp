@@ -3,13 +3,15 @@
 #include "core/text/inputerror.h"
 #include "core/text/text.h"
 
+#include <QFile>
+#include <QSaveFile>
+
 #include <array>
 #include <cerrno>
 #include <cstdio>
 #include <memory>
-#include <random>
-
-#include <unistd.h>
+#include <optional>
+#include <vector>
 
 namespace inferplan {
 namespace {
@@ -33,38 +35,51 @@ std::error_code lastSystemError() {
     throw InputError(phrase("{}: cannot be read ({}).", path.string(), cause.message()));
 }
 
-[[noreturn]] void failToWrite(const fs::path& path, std::error_code cause) {
-    if (cause == std::errc::no_such_file_or_directory)
-        throw InputError(phrase("{}: its folder does not exist. Create it or choose another.", path.string()));
-    throw InputError(phrase("{}: cannot be written ({}). Choose another place.", path.string(), cause.message()));
-}
-
 [[noreturn]] void failAsTooLarge(const fs::path& path, Bytes limit) {
     throw InputError(phrase("{}: the file is larger than the limit of {:g} MB. Check that it is the right one.",
                             path.string(), limit.value / 1e6));
 }
 
-std::error_code writeAll(std::FILE* file, std::string_view content) {
-    const bool written = content.empty() || std::fwrite(content.data(), 1, content.size(), file) == content.size();
-    return written && std::fflush(file) == 0 ? std::error_code{} : lastSystemError();
+[[noreturn]] void failToWrite(const fs::path& path, const std::string& cause) {
+    throw InputError(phrase("{}: cannot be written ({}). Choose another place.", path.string(), cause));
 }
 
-std::error_code replaceFile(const fs::path& target, fs::file_status old, std::string_view content) {
-    const fs::path temporary = target.parent_path() / fmt::format(".inferplan-{:08x}.tmp", std::random_device{}());
-    const OpenFile file(std::fopen(temporary.c_str(), "wbx"));
-    if (!file)
-        return lastSystemError();
+/// Writes the content beside its place, where it waits for QSaveFile::commit(). A pipe or a device gets it at once,
+/// since renaming a file over one would destroy it.
+std::unique_ptr<QFileDevice> writeBeside(const fs::path& path, std::string_view content) {
+    requireFolderOf(path);
+    const QString name = QFile(path).fileName();
+    if (QFile(name).filesystemFileName().filename() != path.filename()) // Qt would write to another name.
+        failToWrite(path, phrase("its name is not valid UTF-8"));
     std::error_code ignored;
-    if (fs::exists(old)) // Some file systems have no permissions to set.
-        fs::permissions(temporary, old.permissions(), ignored);
-    std::error_code error = writeAll(file.get(), content);
-    if (!error && fsync(fileno(file.get())) != 0)
-        error = lastSystemError();
-    if (!error)
-        fs::rename(temporary, target, error);
-    if (error)
-        fs::remove(temporary, ignored);
-    return error;
+    std::unique_ptr<QFileDevice> file;
+    if (const fs::file_status old = fs::status(path, ignored); fs::exists(old) && !fs::is_regular_file(old))
+        file = std::make_unique<QFile>(name);
+    else
+        file = std::make_unique<QSaveFile>(name);
+    if (!file->open(QIODevice::WriteOnly) || file->write(content.data(), std::ssize(content)) != std::ssize(content) ||
+        !file->flush())
+        failToWrite(path, file->errorString().toStdString());
+    return file;
+}
+
+void putInPlace(const fs::path& path, QFileDevice& written) {
+    if (auto* file = qobject_cast<QSaveFile*>(&written); file != nullptr && !file->commit())
+        failToWrite(path, file->errorString().toStdString());
+}
+
+/// What a regular file holds. Empty when there is none.
+std::optional<std::string> contentToRestore(const fs::path& path) {
+    std::error_code ignored;
+    return fs::is_regular_file(path, ignored) ? std::optional(readFile(path, gigabytes(1))) : std::nullopt;
+}
+
+void restoreFile(const fs::path& path, const std::optional<std::string>& content) {
+    std::error_code ignored;
+    if (content)
+        writeFileAtomically(path, *content);
+    else if (fs::is_regular_file(path, ignored))
+        fs::remove(fs::canonical(path, ignored), ignored);
 }
 
 } // namespace
@@ -97,24 +112,38 @@ std::string readFile(const fs::path& path, Bytes limit, const std::function<void
 void requireFolderOf(const fs::path& path) {
     std::error_code cause;
     if (path.has_parent_path() && !fs::exists(path.parent_path(), cause) && !cause)
-        failToWrite(path, std::make_error_code(std::errc::no_such_file_or_directory));
+        throw InputError(phrase("{}: its folder does not exist. Create it or choose another.", path.string()));
+}
+
+bool isSameFile(const fs::path& a, const fs::path& b) {
+    std::error_code error;
+    if (fs::exists(a, error))
+        return fs::is_regular_file(a, error) && fs::equivalent(a, b, error);
+    const fs::path place = fs::weakly_canonical(fs::absolute(a, error), error);
+    return !place.empty() && place == fs::weakly_canonical(fs::absolute(b, error), error);
 }
 
 void writeFileAtomically(const fs::path& path, std::string_view content) {
-    std::error_code error;
-    const fs::file_status old = fs::status(path, error);
-    if (!fs::exists(old)) {
-        error = replaceFile(path, old, content);
-    } else if (!fs::is_regular_file(old)) { // Renaming over a pipe or a device would destroy it.
-        const OpenFile file(std::fopen(path.c_str(), "wb"));
-        error = file ? writeAll(file.get(), content) : lastSystemError();
-    } else if (access(path.c_str(), W_OK) != 0) { // A rename would get past a read-only mark.
-        error = lastSystemError();
-    } else if (const fs::path target = fs::canonical(path, error); !error) { // A link stays a link.
-        error = replaceFile(target, old, content);
+    putInPlace(path, *writeBeside(path, content));
+}
+
+void writeAllOrNone(std::span<const FileToWrite> files) {
+    std::vector<std::unique_ptr<QFileDevice>> written;
+    std::vector<std::optional<std::string>> before;
+    for (const FileToWrite& file : files) {
+        written.push_back(writeBeside(file.path, file.content));
+        before.push_back(contentToRestore(file.path));
     }
-    if (error)
-        failToWrite(path, error);
+    // Only the renames are left. They seldom fail, but can, as over another user's file in a shared folder.
+    std::size_t placed = 0;
+    try {
+        for (; placed < files.size(); ++placed)
+            putInPlace(files[placed].path, *written[placed]);
+    } catch (const InputError&) {
+        for (std::size_t index = 0; index < placed; ++index)
+            restoreFile(files[index].path, before[index]);
+        throw;
+    }
 }
 
 } // namespace inferplan

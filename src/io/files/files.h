@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -24,5 +25,17 @@ void requireFolderOf(const std::filesystem::path& path);
 
 /// Replaces the file in one step, or leaves it as it was.
 void writeFileAtomically(const std::filesystem::path& path, std::string_view content);
+
+struct FileToWrite {
+    std::filesystem::path path;
+    std::string content;
+};
+
+/// Replaces all of the files or, if any cannot be written, leaves every one as it was. Their folders must exist.
+void writeAllOrNone(std::span<const FileToWrite> files);
+
+/// Whether writing to one path would replace the file at the other, through whatever links. The file need not exist
+/// yet. A pipe or a device is never replaced, so it is not the same as anything.
+[[nodiscard]] bool isSameFile(const std::filesystem::path& a, const std::filesystem::path& b);
 
 } // namespace inferplan

@@ -1,5 +1,6 @@
 #include "io/table/question.h"
 
+#include "core/text/shell.h"
 #include "core/text/text.h"
 #include "io/table/words.h"
 
@@ -13,11 +14,9 @@ std::string withFlags(std::string_view origin, const Question& question) {
     std::string message = phrase("{}: {} Answer with one of:", origin, question.text);
     for (std::size_t index = 0; index < std::min(question.choices.size(), mostListed); ++index) {
         const auto& [answer, meaning] = question.choices[index];
-        const bool plain = std::ranges::all_of(
-            answer, [](char c) { return isAsciiLetter(c) || isAsciiDigit(c) || mentions("-_.=", {&c, 1}); });
-        message += fmt::format("\n  --{0} {1}{2}{1}", nameOf(question.doubt), plain ? "" : "'", answer);
+        message += fmt::format("\n  --{} {}", nameOf(question.doubt), shellWord(answer));
         if (meaning != answer)
-            message += "    " + meaning;
+            message += "    # " + meaning;
     }
     if (question.choices.size() > mostListed)
         message += "\n  " + phrase("and {} more", question.choices.size() - mostListed);

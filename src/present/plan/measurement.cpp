@@ -1,5 +1,6 @@
 #include "present/plan/measurement.h"
 
+#include "core/text/shell.h"
 #include "core/text/text.h"
 #include "present/format.h"
 #include "present/labels.h"
@@ -62,12 +63,13 @@ Measurement measurementFor(const Scenario& scenario, const Option& option) {
     const std::string place =
         onCpu ? phrase("{} of {}", formatCount(option.coresPerWorker, phrase("core")), instance.name) : instance.name;
     // A built-in model keeps its timings of other devices that way.
-    const std::string model = scenario.model.id.empty() ? "model.onnx" : "--model " + scenario.model.id;
-    const std::string import = joined({"inferplan-cli import", model, "timing.log", "--device " + instance.name,
-                                       onCpu ? fmt::format("--cores {}", option.coresPerWorker) : "",
-                                       fmt::format("--precision {}", nameOf(option.precision)),
-                                       runtime == Runtime::OnnxRuntime ? "--batch 1" : "", "-o measured.json"},
-                                      " ");
+    const std::string model = scenario.model.id.empty() ? "model.onnx" : "--model " + shellWord(scenario.model.id);
+    const std::string import =
+        joined({"inferplan-cli import", model, "timing.log", "--device " + shellWord(instance.name),
+                onCpu ? fmt::format("--cores {}", option.coresPerWorker) : "",
+                fmt::format("--precision {}", nameOf(option.precision)),
+                runtime == Runtime::OnnxRuntime ? "--batch 1" : "", "-o measured.json"},
+               " ");
     return {phrase("{} in {} on {}", scenario.model.name, displayName(option.precision), place),
             benchmarkCommand(scenario.model, option, batch) + '\n' + import};
 }

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace inferplan {
+
+/// The text as one word of a POSIX shell command, on one line, and in quotes only if it needs them. Every name or path
+/// in a printed command goes through this, so that pasting the command never runs a part of the name.
+[[nodiscard]] std::string shellWord(std::string_view text);
+
+} // namespace inferplan
