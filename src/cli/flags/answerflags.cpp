@@ -7,7 +7,7 @@ namespace inferplan {
 std::vector<Flag> answerFlags() {
     const std::string group = phrase("Where a file does not say");
     return {
-        {"--values", "rates|per-minute|counts|totals|requests", phrase("What a traffic file's rows hold"), group},
+        {"--values", "rates|per-minute|counts|totals|requests|timings", phrase("What a table's rows hold"), group},
         {"--series", "NAME|sum", phrase("Which of several series or models to take"), group},
         {"--dates", "day-first|month-first", phrase("How to read 01/02/2024"), group},
         {"--decimal", "point|comma", phrase("The decimal mark, for numbers such as 1,234"), group},

@@ -4,11 +4,13 @@
 #include "io/benchmarks/fields.h"
 
 #include <algorithm>
+#include <set>
+#include <utility>
 
 namespace inferplan {
 namespace {
 
-constexpr std::size_t mostModels = 1000;
+constexpr std::size_t maxModels = 5000;
 
 void checkLimits(const TimedBatch& measurement, const Source& source) {
     if (measurement.batch && (*measurement.batch < 1 || *measurement.batch > limits::maxBatch))
@@ -19,35 +21,55 @@ void checkLimits(const TimedBatch& measurement, const Source& source) {
     }
 }
 
-std::string modelLabel(const TimedBatch& timed, bool withDevice) {
-    const RunSetup& setup = timed.setup;
+std::string joinedLabel(std::initializer_list<std::string> parts) {
     std::string label;
-    for (const std::string& part :
-         {setup.model, shapeText(setup.inputShape), withDevice ? setup.device : "", timed.column})
+    for (const std::string& part : parts)
         label += label.empty() || part.empty() ? part : " " + part;
-    return label.empty() ? "unnamed" : label;
+    return label;
+}
+
+/// The series of each measurement. A variant is part of the name only for a model that has several.
+std::vector<std::string> seriesLabels(const std::vector<TimedBatch>& measurements, bool withDevice) {
+    std::vector<std::string> labels;
+    std::map<std::string, std::set<std::string>> variants;
+    for (const TimedBatch& timed : measurements) {
+        const RunSetup& setup = timed.setup;
+        labels.push_back(joinedLabel({setup.model, shapeText(setup.inputShape), withDevice ? setup.device : ""}));
+        variants[labels.back()].insert(timed.variant);
+    }
+    for (std::size_t index = 0; index < labels.size(); ++index) {
+        if (variants[labels[index]].size() > 1)
+            labels[index] = joinedLabel({labels[index], measurements[index].variant});
+        if (labels[index].empty())
+            labels[index] = "unnamed";
+    }
+    return labels;
 }
 
 } // namespace
 
-void Benchmark::note(std::string sentence) {
+void addNote(std::vector<std::string>& notes, std::string sentence) {
     if (std::ranges::find(notes, sentence) == notes.end())
         notes.push_back(std::move(sentence));
 }
 
 Benchmark ofOneModel(Benchmark benchmark, const Source& source, bool ofOneDevice) {
     Question question{Doubt::Series, phrase("It holds timings of several models, inputs or devices. Which one?")};
-    for (const TimedBatch& measurement : benchmark.measurements) {
-        const std::string label = modelLabel(measurement, ofOneDevice);
-        if (std::ranges::find(question.choices, label, &Question::Choice::answer) == question.choices.end())
+    const std::vector<std::string> labels = seriesLabels(benchmark.measurements, ofOneDevice);
+    std::set<std::string_view> listed;
+    for (const std::string& label : labels) {
+        if (listed.insert(label).second)
             question.choices.push_back({label, label});
-        if (question.choices.size() > mostModels)
-            source.refuse(phrase("It names more than {} models. Keep the rows of one.", mostModels));
     }
-    if (question.choices.size() > 1) {
+    if (listed.size() > maxModels)
+        source.refuse(phrase("It names more than {} models. Keep the rows of one.", maxModels));
+    if (listed.size() > 1) {
         const std::string& chosen = question.choices[source.ask(question)].answer;
-        std::erase_if(benchmark.measurements,
-                      [&](const TimedBatch& m) { return modelLabel(m, ofOneDevice) != chosen; });
+        std::vector<TimedBatch> all = std::exchange(benchmark.measurements, {});
+        for (std::size_t index = 0; index < all.size(); ++index) {
+            if (labels[index] == chosen)
+                benchmark.measurements.push_back(std::move(all[index]));
+        }
     }
     for (const TimedBatch& measurement : benchmark.measurements)
         checkLimits(measurement, source);

@@ -7,29 +7,44 @@ namespace inferplan {
 
 class TableReader;
 
-/// The time of one batch size. It never includes waiting in a queue.
+/// What the throughput that stands beside a time says about that time.
+enum class Throughput {
+    OfDevice, ///< The device finished work at that rate, so a batch cannot have held it for longer.
+    Unclear,  ///< It may count other things, or be of several workers. It is only compared.
+    OfClient  ///< It includes the client's own work and the network, so it may be far lower.
+};
+
+/// The time of one batch size, and the other figures against which it is checked.
 struct TimedBatch {
     RunSetup setup;
     std::optional<int> batch;
-    Seconds time; ///< The mean where the file has it, for the whole batch.
+    Seconds time;               ///< The mean where the file has it, for the whole batch.
+    bool timeIsPerItem = false; ///< The time is that of one item, until the batch is known.
     std::optional<Seconds> computeTime;
     std::optional<Seconds> p99;
     std::optional<PerSecond> itemRate; ///< The throughput that the tool saw, in items or in batches.
     std::optional<PerSecond> batchRate;
-    std::string column;             ///< Its title, where a table has several columns of times side by side.
-    std::optional<int> likelyBatch; ///< To offer when the batch is not stated.
+    Throughput throughput = Throughput::OfDevice;
+    double workers = 1;                  ///< The CPU streams or the GPUs that the throughput is the sum of.
+    std::optional<double> coreShare;     ///< The physical cores of each stream, which may be a fraction.
+    std::optional<Precision> runsFp32As; ///< The narrower format in which the runtime computes an FP32 model.
+    std::string variant;                 ///< What else tells series apart, such as a column's title or an image size.
+    std::optional<int> impliedBatch;     ///< The batch that follows from the file's other figures.
+    std::optional<int> likelyBatch;      ///< The batch to offer when none is stated.
 };
+
+/// Adds a sentence unless it is there already.
+void addNote(std::vector<std::string>& notes, std::string sentence);
 
 struct Benchmark {
     std::vector<TimedBatch> measurements;
     std::vector<std::string> notes; ///< What was left out or assumed, as whole sentences.
 
-    void note(std::string sentence);
+    void note(std::string sentence) { addNote(notes, std::move(sentence)); }
 };
 
 // One reader for each format. They throw InputError, or OpenQuestion where the user can settle the matter.
 
-[[nodiscard]] bool isTimingTable(const TableReader& table);
 [[nodiscard]] Benchmark readTimingTable(TableReader table);
 
 [[nodiscard]] bool isPerfAnalyzerTable(const TableReader& table);

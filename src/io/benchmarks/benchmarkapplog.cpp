@@ -14,8 +14,11 @@ struct BenchmarkAppRun {
     std::optional<int> streams;
     std::optional<int> threads;
     bool hyperThreading = false;
+    std::optional<Precision> precisionHint;
     bool onGpu = false;
     bool inInputs = false; ///< The line before was the heading of the model's inputs.
+    std::optional<double> executions;
+    std::optional<double> durationMs;
     std::optional<double> medianMs;
     std::optional<double> averageMs;
 };
@@ -35,6 +38,8 @@ void readAppSetting(std::string_view line, BenchmarkAppRun& run) {
         run.threads = countAfter(line, ":");
     if (line.starts_with("ENABLE_HYPER_THREADING:"))
         run.hyperThreading = mentions(line, "True") || mentions(line, "YES");
+    if (line.starts_with("INFERENCE_PRECISION_HINT:"))
+        run.precisionHint = precisionIn(line);
     if (line.starts_with("EXECUTION_DEVICES:") || line.starts_with("Execution Devices:"))
         run.onGpu = !mentions(line, "CPU");
     if (mentions(line, " inference requests")) {
@@ -44,6 +49,10 @@ void readAppSetting(std::string_view line, BenchmarkAppRun& run) {
 }
 
 void readAppLatency(std::string_view line, BenchmarkAppRun& run) {
+    if (line.starts_with("Count:"))
+        run.executions = numberAfter(line, ":");
+    if (line.starts_with("Duration:"))
+        run.durationMs = numberAfter(line, ":");
     if (line.starts_with("Median:") || line.starts_with("Latency:"))
         run.medianMs = numberAfter(line, ":");
     if (line.starts_with("Average:") || line.starts_with("AVG:"))
@@ -51,13 +60,18 @@ void readAppLatency(std::string_view line, BenchmarkAppRun& run) {
 }
 
 TimedBatch measurementOf(const BenchmarkAppRun& run, PerSecond fps, Benchmark& benchmark) {
-    TimedBatch measurement{.batch = run.batch, .itemRate = fps};
+    TimedBatch measurement{.batch = run.batch, .itemRate = fps, .throughput = Throughput::Unclear};
     measurement.setup = {.side = Side::Cpu, .runtime = Runtime::OpenVino};
     if (!run.shape.empty() && run.shape.front() == run.batch.value_or(run.shape.front())) {
         measurement.batch = run.shape.front();
         measurement.setup.inputShape.assign(run.shape.begin() + 1, run.shape.end());
     }
     measurement.time = milliseconds(run.averageMs ? *run.averageMs : *run.medianMs);
+    if (run.executions > 0.0 && run.durationMs)
+        measurement.impliedBatch = nearestBatch(fps * milliseconds(*run.durationMs) / *run.executions);
+    // The hint never shows an INT8 model, so it settles only what an FP32 model ran in.
+    if (run.precisionHint != Precision::Fp32)
+        measurement.runsFp32As = run.precisionHint;
 
     const int requests = run.requests.value_or(1);
     const int streams = std::min(run.streams.value_or(requests), requests);
@@ -69,9 +83,12 @@ TimedBatch measurementOf(const BenchmarkAppRun& run, PerSecond fps, Benchmark& b
     if (streams > 1)
         benchmark.note(
             phrase("{} streams shared the machine. The time is that of one, on its share of the cores.", streams));
-    if (run.threads)
-        measurement.setup.cores =
-            std::max(1, *run.threads / run.streams.value_or(streams) / (run.hyperThreading ? 2 : 1));
+    measurement.workers = streams;
+    if (run.threads) {
+        const double threadsPerCore = run.hyperThreading && *run.threads > 1 ? 2 : 1;
+        measurement.coreShare = *run.threads / threadsPerCore / run.streams.value_or(streams);
+        measurement.setup.cores = std::max(1, static_cast<int>(*measurement.coreShare));
+    }
     return measurement;
 }
 

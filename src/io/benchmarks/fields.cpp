@@ -1,26 +1,13 @@
 #include "io/benchmarks/fields.h"
 
 #include "core/text/text.h"
-#include "io/table/tablereader.h"
+#include "io/table/numbers.h"
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 
 namespace inferplan {
-namespace {
-
-std::optional<std::size_t> batchColumn(const TableReader& table) {
-    if (const auto usual =
-            table.find({"batch", "batch size", "batchsize", "bs", "b", "items per batch", "images per batch"}))
-        return usual;
-    return table.find([](const Words& name) { // Such as "Batch (n)" and "Batchgröße".
-        return !name.list().empty() && name.list().front().starts_with("batch") && !durationUnitIn(name) &&
-               !name.hasAny(
-                   {"batches", "time", "latency", "duration", "delay", "id", "index", "number", "count", "per"});
-    });
-}
-
-} // namespace
 
 std::optional<double> numberAfter(std::string_view text, std::string_view label) {
     const std::optional<std::string_view> rest = textAfter(text, label);
@@ -30,14 +17,6 @@ std::optional<double> numberAfter(std::string_view text, std::string_view label)
 std::optional<int> countAfter(std::string_view text, std::string_view label) {
     const std::optional<double> number = numberAfter(text, label);
     return number && *number >= 1 && *number <= 1e9 ? std::optional(static_cast<int>(*number)) : std::nullopt;
-}
-
-int countIn(TableReader& table, std::size_t column, int most) {
-    const CellNumber count = table.number(column);
-    std::string_view unit = count.unit;
-    if (count.value < 1 || count.value > most || count.value != std::floor(count.value) || takeMultiplier(unit) != 1)
-        table.refuseCell(column, phrase("is not a whole number from 1 to {}.", most));
-    return static_cast<int>(count.value);
 }
 
 std::vector<int> leadingShape(std::string_view text) {
@@ -68,6 +47,10 @@ std::string shapeText(const std::vector<int>& shape) {
     for (const int size : shape)
         text += (text.empty() ? "" : "x") + std::to_string(size);
     return text;
+}
+
+int nearestBatch(double items) {
+    return items >= 1 ? static_cast<int>(std::min<double>(std::round(items), limits::maxBatch)) : 1;
 }
 
 bool isBatchTime(Seconds time) {
@@ -106,37 +89,6 @@ std::optional<Runtime> runtimeIn(std::string_view text) {
     if (mentions(name, "openvino"))
         return Runtime::OpenVino;
     return mentions(name, "onnx") || name == "ort" ? std::optional(Runtime::OnnxRuntime) : std::nullopt;
-}
-
-SetupColumns::SetupColumns(const TableReader& table)
-    : m_batch(batchColumn(table)),
-      m_model(table.find({"model", "model name", "network"})),
-      m_shape(table.find({"input shape", "shape"})),
-      m_device(table.find({"device", "gpu", "instance", "instance type", "hardware", "cpu"})),
-      m_cores(table.find({"cores", "cores used", "physical cores"})),
-      m_precision(table.find({"precision", "dtype", "data type", "floating point"})),
-      m_runtime(table.find({"runtime", "backend", "framework"})),
-      m_transfers(table.find({"includes transfers", "host transfers"})) {}
-
-TimedBatch SetupColumns::read(TableReader& table, Benchmark& benchmark) const {
-    const auto text = [&table](std::optional<std::size_t> column) {
-        return column && !isMissingValue(table.cell(*column)) ? table.cell(*column) : std::string_view();
-    };
-    TimedBatch measurement;
-    if (m_batch)
-        measurement.batch = countIn(table, *m_batch, limits::maxBatch);
-    RunSetup& setup = measurement.setup;
-    setup.model = text(m_model);
-    setup.inputShape = leadingShape(text(m_shape));
-    setup.device = text(m_device);
-    if (!text(m_cores).empty())
-        setup.cores = countIn(table, *m_cores, limits::maxWorkers);
-    setup.precision = precisionIn(text(m_precision));
-    setup.runtime = runtimeIn(text(m_runtime));
-    setup.includesTransfers = Words(text(m_transfers)).isAny({"yes", "true", "1"});
-    if (!setup.precision && !text(m_precision).empty())
-        benchmark.note(phrase("Some rows name a precision that the planner does not know."));
-    return measurement;
 }
 
 } // namespace inferplan

@@ -2,8 +2,6 @@
 #include "io/benchmarks/fields.h"
 #include "io/table/numbers.h"
 
-#include <cmath>
-
 namespace inferplan {
 namespace {
 
@@ -12,18 +10,14 @@ bool isAverageLine(std::string_view line) {
 }
 
 /// The lines after the average, whose times are in seconds although the average is in milliseconds.
-void readAfterAverage(std::string_view line, std::optional<double> runs, Benchmark& benchmark) {
-    TimedBatch& measurement = benchmark.measurements.back();
+void readAfterAverage(std::string_view line, std::optional<double> runs, TimedBatch& measurement) {
     if (line.starts_with("P99 Latency")) {
         if (const std::optional<double> p99 = numberAfter(line, mentions(line, ":") ? ":" : " is "))
             measurement.p99 = Seconds{*p99};
     }
     const std::optional<double> value = numberAfter(line, ":");
-    if ((line.starts_with("Total inference run time") || line.starts_with("Total run time")) && runs && value > 0.0) {
+    if ((line.starts_with("Total inference run time") || line.starts_with("Total run time")) && runs && value > 0.0)
         measurement.batchRate = *runs / Seconds{*value};
-        if (const double atOnce = std::round(*measurement.batchRate * measurement.time); atOnce > 1)
-            benchmark.note(phrase("{} runs overlapped, which lengthens each. Measure again without -c.", atOnce));
-    }
     if (line.starts_with("Number of inferences per second") && value)
         measurement.batchRate = PerSecond{*value};
 }
@@ -47,12 +41,12 @@ Benchmark readOnnxRuntimeLog(const Source& source) {
         } else if (line.starts_with("Total inference requests") || line.starts_with("Total iterations")) {
             runs = value;
         } else if (isAverageLine(line) && value) {
-            TimedBatch measurement{.time = milliseconds(*value), .likelyBatch = 1};
+            TimedBatch measurement{.time = milliseconds(*value), .throughput = Throughput::Unclear, .likelyBatch = 1};
             measurement.setup = {.cores = threads, .runtime = Runtime::OnnxRuntime, .includesTransfers = true};
             addMeasurement(benchmark, std::move(measurement), source);
             threads.reset();
         } else if (!benchmark.measurements.empty()) {
-            readAfterAverage(line, runs, benchmark);
+            readAfterAverage(line, runs, benchmark.measurements.back());
         }
     }
     if (benchmark.measurements.empty())

@@ -1,9 +1,9 @@
 #include "core/text/text.h"
 #include "io/benchmarks/fields.h"
+#include "io/benchmarks/setupcolumns.h"
 #include "io/table/tablereader.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace inferplan {
 namespace {
@@ -45,10 +45,9 @@ public:
         measurement.time = timeIn(m_input) + *measurement.computeTime + timeIn(m_output);
         measurement.itemRate = PerSecond{m_table.number(*m_throughput).value};
         measurement.setup.includesTransfers = true;
-        if (m_concurrency && m_latency && load > 0) { // Little's law gives the items in each request.
-            const double items = std::round(*measurement.itemRate * timeIn(m_latency) / load);
-            measurement.likelyBatch = static_cast<int>(std::clamp<double>(items, 1, limits::maxBatch));
-        }
+        measurement.throughput = Throughput::OfClient;
+        if (m_concurrency && m_latency && load > 0) // Little's law gives the items in each request.
+            measurement.impliedBatch = nearestBatch(*measurement.itemRate * timeIn(m_latency) / load);
         return {load, std::move(measurement)};
     }
 
@@ -103,11 +102,8 @@ Benchmark readPerfAnalyzerTable(TableReader table) {
     benchmark.note(phrase("A batch's time is the server's input, infer and output time at the lightest load. Queueing "
                           "and the network are left out."));
     for (LoadRow& row : lightest) {
-        if (!reader.ranAlone(row)) {
-            benchmark.note(phrase("Requests overlapped even at the lightest load, so the server may have joined them "
-                                  "into larger batches and the time may be too long. Measure again with "
-                                  "--concurrency-range 1."));
-        }
+        if (!reader.ranAlone(row))
+            benchmark.note(requestsOverlapped());
         benchmark.measurements.push_back(std::move(row.measurement));
     }
     return benchmark;

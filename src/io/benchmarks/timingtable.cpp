@@ -1,97 +1,30 @@
 #include "core/text/text.h"
 #include "io/benchmarks/fields.h"
-#include "io/table/tablereader.h"
+#include "io/benchmarks/setupcolumns.h"
+#include "io/benchmarks/timingcolumns.h"
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace inferplan {
 namespace {
 
-bool isThroughputName(const Words& name) {
-    const bool ofOtherThings = name.hasAny({"tokens", "bytes", "gb", "mb", "gflops", "tflops", "watt", "dollar"});
-    return !ofOtherThings && !durationUnitIn(name) && (name.hasAny({"throughput"}) || ratePeriodIn(name));
-}
-
-bool isPerItem(const Words& name) {
-    return Words(name.denominator()).hasAny({"item", "image", "img", "photo", "frame", "sample"});
-}
-
-/// How well a column's name fits the mean time of a batch. 0 for not at all.
-int fitAsBatchTime(const Words& name) {
-    const bool namedAsTime = name.hasAny({"latency", "latencies", "lat", "time", "duration", "elapsed"});
-    if (isThroughputName(name) || (!namedAsTime && !durationUnitIn(name)))
-        return 0;
-    if (name.hasAny({"queue",   "queueing",   "wait",          "delay", "std",   "stdev",   "stddev",
-                     "sd",      "deviation",  "stat",          "load",  "build", "compile", "warmup",
-                     "enqueue", "preprocess", "preprocessing", "h2d",   "d2h",   "start"}))
-        return 0;
-    if (name.hasAny({"p90", "p95", "p99", "p999", "90", "95", "99", "90th", "95th", "99th", "max", "min", "total"}))
-        return 1;
-    if (isPerItem(name))
-        return 2;
-    if (name.hasAny({"median", "p50"}))
-        return 3;
-    const int likeness = name.hasAny({"latency", "mean", "avg", "average"}) ? 6 : 4;
-    return likeness + (durationUnitIn(name) ? 1 : 0);
-}
-
-std::optional<std::size_t> batchTimeColumn(const TableReader& table) {
-    std::optional<std::size_t> best;
-    int bestFit = 0;
-    for (std::size_t column = 0; column < table.columns().size(); ++column) {
-        const int fit = fitAsBatchTime(table.words(column));
-        if (fit > bestFit && table.columns()[column].kind != CellKind::Time) {
-            best = column;
-            bestFit = fit;
-        }
-    }
-    return best;
-}
-
-/// Two columns of numbers with no header, as pasted from a spreadsheet, of which the first starts with a batch size.
-bool isBarePairs(const TableReader& table) {
-    const std::vector<TableColumn>& columns = table.columns();
-    if (table.hasHeader() || columns.size() != 2 || columns[0].kind != CellKind::Number ||
-        columns[1].kind != CellKind::Number)
-        return false;
-    const std::optional<double> first = readNumber(columns[0].example)->withPoint;
-    return first && *first >= 1 && *first <= limits::maxBatch && *first == std::floor(*first);
-}
-
-/// A mean worked out from the throughput is nearer the truth than a percentile or an extreme.
-std::size_t columnToTimeBy(const TableReader& table) {
-    const std::optional<std::size_t> time = batchTimeColumn(table);
-    const std::optional<std::size_t> throughput = table.find(isThroughputName);
-    if (throughput && (!time || fitAsBatchTime(table.words(*time)) == 1))
-        return *throughput;
-    return time.value_or(1); // The second of two bare columns.
-}
-
-/// That column and those that fit as well, as where each device or precision has its own.
-std::vector<std::size_t> rivalColumns(const TableReader& table) {
-    const std::size_t best = columnToTimeBy(table);
-    const auto kind = [&table](std::size_t column) {
-        return std::pair(fitAsBatchTime(table.words(column)), isThroughputName(table.words(column)));
-    };
-    if (!table.hasHeader() || kind(best).first == 1)
-        return {best};
-    std::vector<std::size_t> rivals;
-    for (std::size_t column = best; column < table.columns().size(); ++column) {
-        if (kind(column) == kind(best) && table.columns()[column].kind != CellKind::Time)
-            rivals.push_back(column);
-    }
-    return rivals;
+bool namesQueueTime(const Words& name) {
+    return name.hasAny({"queue", "queueing", "queuing", "wait", "waiting"}) &&
+           !name.hasAny({"size", "length", "depth", "limit", "max"});
 }
 
 class TimingRows {
 public:
     TimingRows(TableReader& table, std::size_t column, bool hasRivals)
         : m_table(table), m_column(column), m_hasRivals(hasRivals) {
-        if (isThroughputName(table.words(column)))
+        if (isThroughputName(table.words(column))) {
             m_throughput = column;
-        else if (!hasRivals)
+        } else if (!hasRivals) {
             m_throughput = table.find(isThroughputName);
+            m_queue = table.find(namesQueueTime);
+        }
     }
 
     void explain(Benchmark& benchmark) const {
@@ -104,56 +37,114 @@ public:
     }
 
     void addTo(Benchmark& benchmark, TimedBatch measurement) {
-        if (m_hasRivals && isMissingValue(m_table.cell(m_column)))
+        // A comparison of devices or runtimes has gaps where one of them failed.
+        if ((m_hasRivals || !measurement.batch) && isMissingValue(m_table.cell(m_column)))
             return;
-        measurement.column = m_hasRivals ? m_table.columnName(m_column) : "";
-        read(measurement);
+        if (m_hasRivals) {
+            measurement.variant = withoutBlanks(measurement.variant + " " + m_table.columnName(m_column));
+            if (!measurement.setup.precision)
+                measurement.setup.precision = precisionIn(m_table.columnName(m_column));
+        }
+        read(measurement, benchmark);
         addMeasurement(benchmark, std::move(measurement), m_table.source());
     }
 
 private:
-    void read(TimedBatch& measurement) {
-        const double batch = *measurement.batch;
+    void read(TimedBatch& measurement, Benchmark& benchmark) {
         std::size_t column = m_column;
         if (m_throughput && (m_throughput == m_column || readNumber(m_table.cell(*m_throughput)))) {
-            measurement.itemRate = itemRate(batch, *m_throughput);
+            readThroughput(measurement);
             column = isMissingValue(m_table.cell(m_column)) ? *m_throughput : m_column;
         }
-        measurement.time =
-            m_throughput == column ? batch / measurement.itemRate.value() : statedTime(measurement, column);
-        if (m_throughput == column && batch > 1 && m_table.words(column).hasAny({"qps"}))
-            m_table.refuseCell(column, phrase("may count batches or items. Call the column batches/s or items/s."));
+        if (m_throughput == column) {
+            if (measurement.batch != 1 && measurement.throughput == Throughput::Unclear)
+                m_table.refuseCell(column, phrase("may count batches or items. Call the column batches/s or items/s."));
+            measurement.timeIsPerItem = measurement.itemRate.has_value();
+            measurement.time =
+                measurement.workers / (measurement.itemRate ? *measurement.itemRate : *measurement.batchRate);
+        } else {
+            readStatedTime(measurement);
+        }
+        if (measurement.batch && std::exchange(measurement.timeIsPerItem, false))
+            measurement.time = measurement.time * *measurement.batch;
         if (!isBatchTime(measurement.time))
             m_table.refuseCell(column, phrase("does not give a batch time between a microsecond and an hour."));
+        if (m_throughput != column) {
+            settleWhatThroughputCounts(measurement, benchmark);
+            takeOutQueueing(measurement, benchmark);
+        }
     }
 
-    PerSecond itemRate(double batch, std::size_t column) {
-        auto [value, unit] = m_table.number(column);
+    void readThroughput(TimedBatch& measurement) {
+        auto [value, unit] = m_table.number(*m_throughput);
         value *= takeMultiplier(unit);
-        const Words name = m_table.words(column);
+        const Words name = m_table.words(*m_throughput);
         const Words inCell(unit);
         const Seconds period = ratePeriodIn(inCell).value_or(ratePeriodIn(name).value_or(Seconds{1}));
         const bool countsBatches = name.hasAny({"batches"}) || inCell.hasAny({"batches"});
-        return (countsBatches ? value * batch : value) / period;
+        (countsBatches ? measurement.batchRate : measurement.itemRate) = value / period;
+        if (name.hasAny({"qps"}) && !countsBatches)
+            measurement.throughput = Throughput::Unclear;
     }
 
-    Seconds statedTime(const TimedBatch& measurement, std::size_t column) {
-        const auto [value, unitText] = m_table.number(column);
-        const Words name = m_table.words(column);
+    /// A throughput that names no items may count batches. It does where it is far too low to count items.
+    void settleWhatThroughputCounts(TimedBatch& measurement, Benchmark& benchmark) const {
+        if (!measurement.itemRate || measurement.batch.value_or(1) == 1 ||
+            m_table.words(*m_throughput).hasAny({"fps", "items", "images", "img", "imgs", "frames", "samples"}))
+            return;
+        const double itemsAtOnce = *measurement.itemRate * measurement.time / measurement.workers;
+        if (itemsAtOnce < std::sqrt(*measurement.batch)) {
+            measurement.batchRate = std::exchange(measurement.itemRate, std::nullopt);
+            measurement.throughput = Throughput::Unclear;
+            benchmark.note(phrase(R"("{}" is taken to count batches, and "{}" to be the time of a whole batch.)",
+                                  excerpt(m_table.columnName(*m_throughput)), excerpt(m_table.columnName(m_column))));
+        }
+    }
+
+    /// A latency may or may not include the queue's time that stands beside it. The throughput tells which.
+    void takeOutQueueing(TimedBatch& measurement, Benchmark& benchmark) {
+        if (!m_queue || !readNumber(m_table.cell(*m_queue)) ||
+            m_table.words(m_column).hasAny({"compute", "exec", "execution", "service"}))
+            return;
+        const auto [value, unitText] = m_table.number(*m_queue);
+        const std::optional<Seconds> unit =
+            durationUnitIn(unitText.empty() ? m_table.words(*m_queue) : Words(unitText));
+        const Seconds queue = unit.value_or(m_unit) * value;
+        if (queue <= Seconds{} || !isBatchTime(measurement.time - queue))
+            return;
+        const std::string time = excerpt(m_table.columnName(m_column));
+        const std::string waiting = excerpt(m_table.columnName(*m_queue));
+        if (!measurement.itemRate || !measurement.batch) {
+            benchmark.note(
+                phrase(R"("{}" is taken as the batch time. If it includes "{}", subtract that first.)", time, waiting));
+        } else if (*measurement.batch * measurement.workers / *measurement.itemRate < measurement.time - queue / 2) {
+            measurement.time = measurement.time - queue;
+            benchmark.note(
+                phrase(R"(The throughput shows that "{}" includes "{}", which is taken out.)", time, waiting));
+        }
+    }
+
+    void readStatedTime(TimedBatch& measurement) {
+        const auto [value, unitText] = m_table.number(m_column);
+        const Words name = m_table.words(m_column);
         const Words inCell(unitText);
         if (!unitText.empty() && !durationUnitIn(inCell))
-            m_table.refuseCell(column, phrase("is not in a unit of time, such as ms."));
-        const double perBatch = isPerItem(name) || isPerItem(inCell) ? value * *measurement.batch : value;
+            m_table.refuseCell(m_column, phrase("is not in a unit of time, such as ms."));
+        measurement.timeIsPerItem = isPerItem(name) || isPerItem(inCell);
         const std::optional<Seconds> unit = unitText.empty() ? durationUnitIn(name) : durationUnitIn(inCell);
-        return (unit ? *unit : unstatedUnit(perBatch, measurement, column)) * perBatch;
+        measurement.time = (unit ? *unit : unstatedUnit(value, measurement)) * value;
     }
 
-    Seconds unstatedUnit(double time, const TimedBatch& measurement, std::size_t column) {
+    Seconds unstatedUnit(double time, const TimedBatch& measurement) {
         constexpr Seconds units[] = {milliseconds(1), Seconds{1}, microseconds(1)};
         const Source& source = m_table.source();
-        if (m_unit == Seconds{} && measurement.itemRate && !source.hasAnswer(Doubt::TimeUnit)) {
+        std::optional<PerSecond> timesPerSecond =
+            measurement.timeIsPerItem ? measurement.itemRate : measurement.batchRate;
+        if (!timesPerSecond && measurement.itemRate && measurement.batch)
+            timesPerSecond = *measurement.itemRate / *measurement.batch;
+        if (m_unit == Seconds{} && timesPerSecond && !source.hasAnswer(Doubt::TimeUnit)) {
             for (const Seconds unit : units) {
-                const double batchesAtOnce = *measurement.itemRate * (unit * time) / *measurement.batch;
+                const double batchesAtOnce = *timesPerSecond * (unit * time);
                 if (batchesAtOnce > 0.5 && batchesAtOnce < 2)
                     m_unit = unit;
             }
@@ -161,7 +152,7 @@ private:
         if (m_unit == Seconds{}) {
             m_unit = units[source.ask(
                 {Doubt::TimeUnit,
-                 phrase("In what unit are the times under \"{}\"?", excerpt(m_table.columnName(column))),
+                 phrase("In what unit are the times under \"{}\"?", excerpt(m_table.columnName(m_column))),
                  {{"ms", phrase("milliseconds")}, {"s", phrase("seconds")}, {"us", phrase("microseconds")}}})];
         }
         return m_unit;
@@ -171,6 +162,7 @@ private:
     std::size_t m_column;
     bool m_hasRivals;
     std::optional<std::size_t> m_throughput;
+    std::optional<std::size_t> m_queue;
     Seconds m_unit; ///< Of times that have none of their own; 0 until it is known.
 };
 
@@ -179,26 +171,46 @@ bool isUnderLoad(TableReader& table, std::optional<std::size_t> concurrency) {
     return concurrency && table.numberIfAny(*concurrency).value_or(CellNumber{1}).value > 1;
 }
 
-} // namespace
-
-bool isTimingTable(const TableReader& table) {
-    if (isBarePairs(table))
-        return !table.source().hasAnswer(Doubt::Values);
-    if (!SetupColumns(table).hasBatch())
-        return false;
-    // A server's log may give each request's batch too. It has the time of day, and no latency.
-    return !table.has(CellKind::Time) || batchTimeColumn(table) || table.find(isThroughputName);
+bool hasTimingColumn(const TableReader& table) {
+    return batchTimeColumn(table) || table.find(isThroughputName);
 }
+
+/// In "Latency (ms)" the word is a unit. In "ran for 60 s" it is part of an amount.
+bool statesUnit(const std::string& title) {
+    const Words name(title);
+    const auto isAmount = [](const std::string& first, const std::string& second) {
+        return isAsciiDigit(first.front()) && timeUnitNamed(second);
+    };
+    return (isThroughputName(name) || fitAsBatchTime(name) > 0) &&
+           std::ranges::adjacent_find(name.list(), isAmount) == name.list().end();
+}
+
+/// Where the columns are named after devices or models, a title above the table says what they hold.
+void takeUnitFromTitle(TableReader& table, const SetupColumns& setup, Benchmark& benchmark) {
+    const auto title = std::find_if(table.titles().rbegin(), table.titles().rend(), statesUnit);
+    if (title == table.titles().rend())
+        return;
+    benchmark.note(phrase("The title \"{}\" says what the columns hold.", excerpt(*title)));
+    for (std::size_t column = 0; column < table.columns().size(); ++column) {
+        const TableColumn& about = table.columns()[column];
+        if (about.kind == CellKind::Number && !about.title.empty() && !setup.uses(column))
+            table.setUnit(column, *title);
+    }
+}
+
+} // namespace
 
 Benchmark readTimingTable(TableReader table) {
     const Source& source = table.source();
     const SetupColumns setup(table);
     const bool bare = isBarePairs(table);
-    if (!bare && (!setup.hasBatch() || (!batchTimeColumn(table) && !table.find(isThroughputName)))) {
+    Benchmark benchmark;
+    if (!bare && !hasTimingColumn(table))
+        takeUnitFromTitle(table, setup, benchmark);
+    if (!bare && !hasTimingColumn(table)) {
         source.refuse(phrase("A timing table needs a column \"batch\", and a column such as \"latency_ms\" or "
                              "\"throughput\"."));
     }
-    Benchmark benchmark;
     const std::vector<std::size_t> columns = rivalColumns(table);
     std::vector<TimingRows> readers;
     readers.reserve(columns.size());

@@ -18,7 +18,11 @@ struct TrtexecRun {
     std::optional<int> implicitBatch;
     bool explicitBatch = false;
     int streams = 1;
+    bool copiesData = true;
+    bool usesGraphs = false;
     std::optional<double> qps;
+    std::optional<double> wallSeconds;
+    std::optional<double> computeSeconds; ///< The sum over all executions.
     std::optional<Seconds> latency;
     std::optional<Seconds> compute;
     std::optional<Seconds> p99;
@@ -56,6 +60,10 @@ void readSetting(std::string_view line, TrtexecRun& run) {
         run.explicitBatch = !run.implicitBatch;
     } else if (line.starts_with("Streams:") || line.starts_with("Inference Streams:")) {
         run.streams = countAfter(line, ":").value_or(1);
+    } else if (line.starts_with("Data transfers:")) {
+        run.copiesData = !mentions(line, "Disabled");
+    } else if (line.starts_with("CUDA Graph:")) {
+        run.usesGraphs = mentions(line, "Enabled");
     } else if (line.starts_with("Input inference shape") && run.statedShape.empty()) {
         run.statedShape = leadingShape(textAfter(line, "=").value_or(""));
     } else if ((line.starts_with("Input binding") || line.starts_with("Created input binding")) &&
@@ -67,6 +75,10 @@ void readSetting(std::string_view line, TrtexecRun& run) {
 void readFigure(std::string_view line, TrtexecRun& run) {
     if (line.starts_with("Throughput:") || line.starts_with("throughput:")) {
         run.qps = numberAfter(line, ":");
+    } else if (line.starts_with("Total Host Walltime:") || line.starts_with("walltime:")) {
+        run.wallSeconds = numberAfter(line, ":");
+    } else if (line.starts_with("Total GPU Compute Time:") || line.starts_with("total compute time:")) {
+        run.computeSeconds = numberAfter(line, ":");
     } else if (line.starts_with("Latency: min")) {
         run.latency = millisecondsAfter(line, "mean =");
         run.p99 = millisecondsAfter(line, "percentile(99%) =");
@@ -119,8 +131,19 @@ std::vector<int> shapeThatRan(const TrtexecRun& run) {
     return leadingShape(firstInput.substr(firstInput.rfind(':') + 1));
 }
 
+bool isVersion11OrLater(const TrtexecRun& run) {
+    return countAfter(run.command, "[TensorRT v") >= 110'000;
+}
+
+/// Such an engine computes in the types of the model file, which the log does not name. From version 11 all are.
+bool isStronglyTyped(const TrtexecRun& run) {
+    return mentions(run.precision, "Strongly") || mentions(run.command, "--stronglyTyped") || isVersion11OrLater(run);
+}
+
 /// An engine that was built earlier does not say what it was built with.
 std::optional<Precision> precisionOf(const TrtexecRun& run) {
+    if (isStronglyTyped(run))
+        return std::nullopt;
     std::string allowed(mentions(run.command, "--loadEngine") ? "" : run.precision);
     for (const std::string_view flag : {"--fp16", "--bf16", "--fp8", "--int8"}) {
         if (mentions(run.command, flag))
@@ -137,6 +160,25 @@ std::string modelOf(const TrtexecRun& run) {
     return {};
 }
 
+/// The totals always count executions. The qps counts items instead where the old --batch was given, which a pasted
+/// summary does not show, so it is trusted only where the totals or the engine's shapes bear it out.
+void readRates(const TrtexecRun& run, std::optional<int> flaggedBatch, TimedBatch& measurement) {
+    std::optional<PerSecond> executions;
+    if (run.wallSeconds > 0.0 && run.computeSeconds > 0.0 && run.compute > Seconds{})
+        executions = *run.computeSeconds / *run.wallSeconds / *run.compute;
+    const PerSecond qps{run.qps.value_or(0)};
+    const int itemsPerQuery = executions ? nearestBatch(qps / *executions) : flaggedBatch.value_or(1);
+    const bool countsBatches = qps > PerSecond{} && itemsPerQuery == 1;
+    if (qps > PerSecond{} && flaggedBatch && flaggedBatch == measurement.batch)
+        measurement.itemRate = qps;
+    else
+        measurement.batchRate = countsBatches ? qps : executions;
+    if (itemsPerQuery > 1 && !flaggedBatch)
+        measurement.impliedBatch = itemsPerQuery;
+    if (!executions && !measurement.batch)
+        measurement.throughput = Throughput::Unclear;
+}
+
 TimedBatch measurementOf(const TrtexecRun& run) {
     TimedBatch measurement{.time = *run.latency, .computeTime = run.compute, .p99 = run.p99};
     measurement.setup = {.model = modelOf(run),
@@ -145,7 +187,10 @@ TimedBatch measurementOf(const TrtexecRun& run) {
                          .side = Side::Gpu,
                          .precision = precisionOf(run),
                          .runtime = Runtime::TensorRt,
-                         .includesTransfers = run.compute != run.latency};
+                         .includesTransfers = run.copiesData && run.compute != run.latency};
+    const bool showsBuild = !mentions(run.command, "--loadEngine") && (!run.command.empty() || !run.precision.empty());
+    if (showsBuild && !mentions(run.command, "--noTF32"))
+        measurement.runsFp32As = Precision::Tf32;
     std::vector<int>& shape = measurement.setup.inputShape;
     // --batch means nothing to an engine with an explicit batch, though old versions still multiply the qps by it.
     const std::optional<int> flagged = run.implicitBatch ? run.implicitBatch : countAfter(run.command, "--batch=");
@@ -157,11 +202,20 @@ TimedBatch measurementOf(const TrtexecRun& run) {
         measurement.batch = shape.front();
         shape.erase(shape.begin());
     }
-    if (run.qps > 0.0 && !hasBatchAxis)
-        measurement.itemRate = PerSecond{*run.qps};
-    else if (run.qps > 0.0 && flagged.value_or(1) == 1)
-        measurement.batchRate = PerSecond{*run.qps};
+    readRates(run, flagged, measurement);
     return measurement;
+}
+
+void noteSettings(const TrtexecRun& run, Benchmark& benchmark) {
+    if (run.streams > 1 || countAfter(run.command, "treams=") > 1)
+        benchmark.note(phrase("Several streams ran at once, which lengthens each batch. Measure again with one."));
+    if (isStronglyTyped(run))
+        benchmark.note(phrase("The engine is strongly typed, so it ran in the precision of the model file."));
+    if (run.usesGraphs || mentions(run.command, "--useCudaGraph") ||
+        (isVersion11OrLater(run) && !mentions(run.command, "--noCudaGraph"))) {
+        benchmark.note(phrase("The run used CUDA graphs, which shorten small batches. Triton uses them only where its "
+                              "configuration turns them on."));
+    }
 }
 
 /// A sweep often builds one engine for each batch. Their names differ, but they never time the same batch twice.
@@ -193,8 +247,7 @@ Benchmark readTrtexecLog(const Source& source) {
             benchmark.note(phrase("Runs that failed or have no performance summary are left out."));
             continue;
         }
-        if (run.streams > 1 || countAfter(run.command, "treams=") > 1)
-            benchmark.note(phrase("Several streams ran at once, which lengthens each batch. Measure again with one."));
+        noteSettings(run, benchmark);
         addMeasurement(benchmark, measurementOf(run), source);
     }
     if (benchmark.measurements.empty()) {

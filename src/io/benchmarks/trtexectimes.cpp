@@ -36,14 +36,21 @@ Benchmark readTrtexecTimes(const Source& source) {
         benchmark.note(phrase("Executions in the first 200 ms are left out as the warm-up."));
     Seconds latency;
     Seconds compute;
+    std::vector<Seconds> starts;
     for (const JsonValue& record : records) {
         latency += record.at("latencyMs").milliseconds();
         compute += record.at("computeMs").milliseconds();
+        if (const std::optional<JsonValue> start = record.find("startComputeMs"))
+            starts.push_back(start->milliseconds());
     }
     TimedBatch& measurement = benchmark.measurements.emplace_back();
     measurement.setup = {.side = Side::Gpu, .runtime = Runtime::TensorRt, .includesTransfers = latency > compute};
     measurement.time = latency / static_cast<double>(records.size());
     measurement.computeTime = compute / static_cast<double>(records.size());
+    std::ranges::sort(starts);
+    constexpr std::size_t enoughForRate = 10;
+    if (starts.size() >= enoughForRate && starts.back() > starts.front())
+        measurement.batchRate = static_cast<double>(starts.size() - 1) / (starts.back() - starts.front());
     return benchmark;
 }
 

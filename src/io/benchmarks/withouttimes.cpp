@@ -10,6 +10,11 @@ std::string withoutServerTimes() {
                   "whole output.");
 }
 
+std::string requestsOverlapped() {
+    return phrase("Requests overlapped even at the lightest load, so the server may have joined them into larger "
+                  "batches and the time may be too long. Measure again with --concurrency-range 1.");
+}
+
 void refuseIfWithoutBatchTimes(const TableReader& table) {
     const Source& source = table.source();
     if (table.find({"model config path", "satisfies constraints"})) {

@@ -5,6 +5,7 @@
 #include "io/files/files.h"
 #include "io/files/textdecoding.h"
 #include "io/import/devices.h"
+#include "io/import/tablekind.h"
 #include "io/json/reader.h"
 #include "io/llm/hfconfig.h"
 #include "io/llm/hfencoder.h"
@@ -111,9 +112,7 @@ Imported importTable(const Source& source, const Catalog& catalog, bool expectsT
     if (isPerfAnalyzerTable(table))
         return {source.origin, FileFormat::PerfAnalyzerCsv,
                 checkedBenchmark(readPerfAnalyzerTable(table), source, catalog)};
-    // Two bare columns, or a server's log with each request's batch and latency, could be either.
-    const bool couldBeTraffic = !table.hasHeader() || table.has(CellKind::Time);
-    if (isTimingTable(table) && !(expectsTraffic && couldBeTraffic))
+    if (holdsTimings(table, expectsTraffic))
         return {source.origin, FileFormat::TimingTable, checkedBenchmark(readTimingTable(table), source, catalog)};
     if (isTrafficTable(table))
         return trafficImport(readTrafficTable(table), source);

@@ -1,6 +1,7 @@
 #include "io/import/measuredcurves.h"
 
 #include "core/text/text.h"
+#include "io/import/crosschecks.h"
 #include "io/import/devices.h"
 #include "io/table/words.h"
 
@@ -24,23 +25,23 @@ std::vector<FiledMeasurement> measurementsIn(std::span<const Imported> files, co
             continue;
         for (TimedBatch measurement : benchmark->measurements) {
             std::string& device = measurement.setup.device;
+            if (device.empty() && catalog.gpu(measurement.variant)) // A column may be named after its GPU.
+                device = measurement.variant;
             if (!devices.contains(device))
                 devices[device] = deviceCalled(device, catalog).value_or(device);
             device = devices[device];
             all.push_back({std::move(measurement), std::filesystem::path(file.origin).filename().string()});
         }
-        for (const std::string& note : benchmark->notes) {
-            if (std::ranges::find(notes, note) == notes.end())
-                notes.push_back(note);
-        }
+        for (const std::string& note : benchmark->notes)
+            addNote(notes, note);
     }
     return all;
 }
 
 /// Where the files agree or say nothing, all take the user's value, or else the one stated. Where they state several,
-/// the user's value picks among them.
+/// the user's value picks among them. Returns the files' value where the user's replaced it.
 template <class Value>
-void settle(std::vector<FiledMeasurement>& all, Value RunSetup::* field, const Value& given, std::string_view what) {
+Value settle(std::vector<FiledMeasurement>& all, Value RunSetup::* field, const Value& given, std::string_view what) {
     std::set<Value> stated;
     for (const FiledMeasurement& filed : all)
         stated.insert(filed.measurement.setup.*field);
@@ -49,10 +50,10 @@ void settle(std::vector<FiledMeasurement>& all, Value RunSetup::* field, const V
         const Value value = given != Value{} || stated.empty() ? given : *stated.begin();
         for (FiledMeasurement& filed : all)
             filed.measurement.setup.*field = value;
-        return;
+        return stated.empty() || stated.contains(value) ? Value{} : *stated.begin();
     }
     if (given == Value{})
-        return;
+        return {};
     if (!anyUnstated && !stated.contains(given))
         throw InputError(phrase("The timings differ in their {}, and none has the one that you gave.", what));
     for (FiledMeasurement& filed : all) {
@@ -60,15 +61,51 @@ void settle(std::vector<FiledMeasurement>& all, Value RunSetup::* field, const V
             filed.measurement.setup.*field = given;
     }
     std::erase_if(all, [&](const FiledMeasurement& filed) { return filed.measurement.setup.*field != given; });
+    return {};
+}
+
+/// A GPU and an instance type that has it are the same device.
+std::string chipOf(const std::string& device, const Catalog& catalog) {
+    const Instance* instance = catalog.instance(device);
+    if (!instance)
+        return device;
+    return instance->gpu ? instance->gpu->id : instance->cpu->id;
+}
+
+void settleSetups(std::vector<FiledMeasurement>& all, const RunDetails& details, const std::string& device,
+                  const Catalog& catalog, std::vector<std::string>& notes) {
+    const auto noteCorrection = [&notes](const std::string& what, const auto& stated, const auto& given) {
+        notes.push_back(phrase("The benchmark states the {} as {}, but {} is used, as you gave.", what, stated, given));
+    };
+    const auto checkPrecisions = [&] {
+        for (FiledMeasurement& filed : all)
+            checkPrecision(filed.measurement, catalog, notes);
+    };
+    const std::string stated = settle(all, &RunSetup::device, device, phrase("device"));
+    if (deviceCalled(stated, catalog) && chipOf(stated, catalog) != chipOf(device, catalog))
+        noteCorrection(phrase("device"), stated, device);
+    if (details.precision != Precision::Fp32) // What really ran is passed on to the files that state no precision.
+        checkPrecisions();
+    if (const auto precision = settle(all, &RunSetup::precision, details.precision, phrase("precision")))
+        noteCorrection(phrase("precision"), nameOf(*precision), nameOf(*details.precision));
+    checkPrecisions();
+    if (const auto runtime = settle(all, &RunSetup::runtime, details.runtime, phrase("runtime")))
+        noteCorrection(phrase("runtime"), nameOf(*runtime), nameOf(*details.runtime));
+    if (const auto cores = settle(all, &RunSetup::cores, details.cores, phrase("number of cores")))
+        noteCorrection(phrase("number of cores"), *cores, *details.cores);
 }
 
 void giveBatches(std::vector<FiledMeasurement>& all, const std::vector<int>& batches, MeasuredCurves& merged) {
     for (auto& [measurement, file] : all) {
         if (measurement.batch)
             continue;
-        if (merged.unbatched.size() < batches.size())
-            measurement.batch = batches[merged.unbatched.size()];
-        merged.unbatched.push_back({file, measurement.time, measurement.likelyBatch});
+        merged.unbatched.push_back(
+            {file, measurement.time, measurement.impliedBatch ? measurement.impliedBatch : measurement.likelyBatch});
+        if (merged.unbatched.size() > batches.size())
+            continue;
+        measurement.batch = batches[merged.unbatched.size() - 1];
+        if (measurement.timeIsPerItem)
+            measurement.time = std::min(measurement.time * *measurement.batch, limits::maxTime);
     }
     if (batches.empty() && !merged.unbatched.empty())
         merged.lacks.insert(Detail::Batch);
@@ -169,16 +206,16 @@ MeasuredCurves mergeBenchmarks(std::span<const Imported> files, const RunDetails
     }
     MeasuredCurves merged;
     std::vector<FiledMeasurement> all = measurementsIn(files, catalog, merged.notes);
-    settle(all, &RunSetup::device, device.value_or(""), phrase("device"));
-    settle(all, &RunSetup::precision, details.precision, phrase("precision"));
-    settle(all, &RunSetup::runtime, details.runtime, phrase("runtime"));
-    settle(all, &RunSetup::cores, details.cores, phrase("number of cores"));
+    settleSetups(all, details, device.value_or(""), catalog, merged.notes);
     giveBatches(all, details.batches, merged);
-    for (FiledMeasurement& filed : all)
+    for (FiledMeasurement& filed : all) {
+        checkCores(filed.measurement, catalog, merged.notes);
         addToItsCurve(merged.curves, std::move(filed));
+    }
     for (MeasuredCurve& curve : merged.curves) {
         std::ranges::stable_sort(curve.measurements, {}, &TimedBatch::batch);
         checkDevice(curve, catalog, merged.lacks);
+        checkThroughputs(curve.measurements, curve.setup.side, merged.notes);
         noteOddTimes(curve, merged.notes);
     }
     return merged;

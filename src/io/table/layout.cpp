@@ -4,6 +4,10 @@
 #include "io/table/numbers.h"
 #include "io/table/timestamps.h"
 
+#include <QString>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
 #include <span>
@@ -133,6 +137,42 @@ void nameColumns(SheetLayout& layout, const SampleRow& header, const SampleRow* 
     }
 }
 
+QString lineAt(std::string_view text, std::size_t line) {
+    while (--line > 0)
+        takeLine(text);
+    return QString::fromUtf8(takeLine(text));
+}
+
+/// pandas aligns columns on the right, leaves that of the row numbers unnamed, and may put only one space between
+/// titles. So the header is cut where the cells of a row end. Empty unless a title ends at each of those places.
+std::vector<std::string> titlesAlignedWith(const QString& header, const QString& line, const SampleRow& row) {
+    std::vector<std::string> titles;
+    qsizetype start = 0;
+    for (const std::string& cell : row.cells) {
+        const QString text = QString::fromStdString(cell);
+        const qsizetype end = line.indexOf(text, start) + text.size();
+        const QString title = header.mid(start, end - start);
+        const bool isRowNumber = titles.empty() && title.trimmed().isEmpty();
+        if (!isRowNumber && (end > header.size() || title.endsWith(u' ') || !header.mid(end, 1).trimmed().isEmpty()))
+            return {};
+        titles.push_back(title.trimmed().toStdString());
+        start = end;
+    }
+    return titles;
+}
+
+void describeHeader(SheetLayout& layout, std::string_view text, std::span<const SampleRow> rowsAbove, SampleRow header,
+                    const SampleRow* units, std::span<const SampleRow> data) {
+    if (layout.separator == Separator::Gap && !data.empty() && data.front().cells.size() > header.cells.size()) {
+        const std::vector<std::string> titles =
+            titlesAlignedWith(lineAt(text, header.line), lineAt(text, data.front().line), data.front());
+        header.cells = titles.empty() ? header.cells : titles;
+    }
+    nameColumns(layout, header, units);
+    for (const SampleRow& row : rowsAbove)
+        layout.titles.push_back(fmt::format("{}", fmt::join(row.cells, " ")));
+}
+
 Candidate layoutWith(std::string_view text, Separator separator) {
     const std::vector<SampleRow> sample = sampleOf(text, separator);
     const std::span<const SampleRow> rows(sample);
@@ -146,8 +186,8 @@ Candidate layoutWith(std::string_view text, Separator separator) {
 
     Candidate candidate{{.separator = separator, .columns = columnsOf(data)}};
     if (header) {
-        nameColumns(candidate.layout, rows[*header], units);
-        candidate.namedColumns = rows[*header].cells.size();
+        describeHeader(candidate.layout, text, rows.first(*header), rows[*header], units, data);
+        candidate.namedColumns = candidate.layout.columns.size();
     } else if (!data.empty()) {
         candidate.layout.firstDataLine = data.front().line;
     }

@@ -18,6 +18,7 @@ struct SheetLayout {
     bool hasHeader = false;
     std::size_t firstDataLine = 1;
     std::vector<TableColumn> columns;
+    std::vector<std::string> titles; ///< The lines above the header.
 };
 
 /// Finds the separator, the header below any titles, and what each column holds, from the start of the text.

@@ -113,7 +113,8 @@ std::optional<double> leadingNumber(std::string_view text) {
 
 bool isMissingValue(std::string_view cell) {
     constexpr std::string_view spellings[] = {"",   "-",    "null", "undefined", "nan",  "n/a",      "#n/a",
-                                              "na", "none", "inf",  "+inf",      "-inf", "infinity", "no data"};
+                                              "na", "none", "inf",  "+inf",      "-inf", "infinity", "no data",
+                                              "--", "–",    "—",    "——",        "oom"};
     return std::ranges::any_of(spellings, [cell](std::string_view word) { return equalsIgnoringCase(cell, word); });
 }
 

@@ -22,6 +22,8 @@ public:
     [[nodiscard]] const Source& source() const { return m_source; }
     [[nodiscard]] bool hasHeader() const { return m_layout.hasHeader; }
     [[nodiscard]] const std::vector<TableColumn>& columns() const { return m_layout.columns; }
+    [[nodiscard]] const std::vector<std::string>& titles() const { return m_layout.titles; }
+    void setUnit(std::size_t column, std::string unit) { m_layout.columns.at(column).unit = std::move(unit); }
     [[nodiscard]] bool has(CellKind kind) const;
     /// The column's title followed by its unit.
     [[nodiscard]] Words words(std::size_t column) const;

@@ -71,7 +71,7 @@ TEST(BenchmarkOutput, GivesBatchTimesWithoutQueueing) {
         EXPECT_EQ(measurements[0].batch, row.batch);
         EXPECT_NEAR(inMilliseconds(measurements[0].time), row.ms, 1e-9);
     }
-    EXPECT_EQ(importedText(perfAnalyzerCsv).as<Benchmark>()->measurements[0].likelyBatch, 4);
+    EXPECT_EQ(importedText(perfAnalyzerCsv).as<Benchmark>()->measurements[0].impliedBatch, 4);
 }
 
 TEST(BenchmarkOutput, WithoutBatchTimesSaysWhatToRun) {
