@@ -102,7 +102,8 @@ bool isBenchmarkAppLog(std::string_view text) {
 Benchmark readBenchmarkAppLog(const Source& source) {
     Benchmark benchmark;
     BenchmarkAppRun run;
-    for (std::string_view text = source.text; !text.empty();) {
+    const std::string log = plainOutput(source.text);
+    for (std::string_view text = log; !text.empty();) {
         std::string_view line = withoutBlanks(takeLine(text));
         line = textAfter(line, "[ INFO ]").value_or(line);
         if (line.starts_with("[Step 1/11]"))

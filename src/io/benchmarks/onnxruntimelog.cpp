@@ -33,7 +33,8 @@ Benchmark readOnnxRuntimeLog(const Source& source) {
     Benchmark benchmark;
     std::optional<int> threads;
     std::optional<double> runs;
-    for (std::string_view text = source.text; !text.empty();) {
+    const std::string log = plainOutput(source.text);
+    for (std::string_view text = log; !text.empty();) {
         const std::string_view line = withoutBlanks(takeLine(text));
         const std::optional<double> value = numberAfter(line, ":");
         if (mentions(line, "intra_op_num_threads to")) {

@@ -87,7 +87,7 @@ bool isPerfAnalyzerLog(std::string_view text) {
 }
 
 Benchmark readPerfAnalyzerLog(const Source& source) {
-    const std::vector<LoadPoint> points = loadPointsIn(source.text);
+    const std::vector<LoadPoint> points = loadPointsIn(plainOutput(source.text));
     if (points.empty())
         source.refuse(withoutServerTimes());
 

@@ -27,6 +27,13 @@ std::optional<std::size_t> batchColumn(const TableReader& table) {
     return usual ? usual : table.find(namesBatch);
 }
 
+std::optional<std::size_t> shapeColumn(const TableReader& table) {
+    const auto input = table.find({"input", "inputs", "input size", "input sizes"});
+    if (input && shapeIn(table.columns()[*input].example).size() >= 3)
+        return input;
+    return table.find({"input shape", "input shapes", "shape", "shapes", "input dims", "dims"});
+}
+
 bool namesInputSize(const Words& name) {
     return name.hasAny({"imgsz", "resolution", "seqlen"}) ||
            (name.hasAny({"img", "image", "input", "seq", "sequence"}) && name.hasAny({"size", "len", "length"}));
@@ -52,7 +59,7 @@ int countIn(TableReader& table, std::size_t column, int max) {
 SetupColumns::SetupColumns(const TableReader& table)
     : m_batch(batchColumn(table)),
       m_model(table.find({"model", "model name", "network"})),
-      m_shape(table.find({"input shape", "input shapes", "shape", "shapes", "input dims", "dims"})),
+      m_shape(shapeColumn(table)),
       m_size(table.find(namesInputSize)),
       m_device(table.find({"device", "gpu", "instance", "instance type", "hardware", "cpu"})),
       m_gpus(table.find({"gpus", "num gpus", "n gpus", "gpu count", "number of gpus"})),
@@ -60,9 +67,12 @@ SetupColumns::SetupColumns(const TableReader& table)
       m_precision(table.find({"precision", "dtype", "data type", "floating point"})),
       m_runtime(table.find({"runtime", "backend", "framework", "format", "engine"})),
       m_transfers(table.find({"includes transfers", "host transfers"})) {
+    if (m_size == m_shape)
+        m_size.reset();
     m_shapeHasBatch = m_shape && shapesStartWithBatch(table.fromStart());
     for (std::size_t column = 0; !batch() && !m_label && column < table.columns().size(); ++column) {
-        if (table.columns()[column].kind == CellKind::Text && column != m_model && column != m_shape)
+        if (table.columns()[column].kind == CellKind::Text && column != m_model && column != m_shape &&
+            column != m_size)
             m_label = column;
     }
 }

@@ -241,7 +241,8 @@ bool isTrtexecLog(std::string_view text) {
 Benchmark readTrtexecLog(const Source& source) {
     Benchmark benchmark;
     bool anyFailed = false;
-    for (const TrtexecRun& run : trtexecRunsIn(source.text)) {
+    const std::string log = plainOutput(source.text);
+    for (const TrtexecRun& run : trtexecRunsIn(log)) {
         anyFailed = anyFailed || run.failed;
         if (run.failed || !run.latency) {
             benchmark.note(phrase("Runs that failed or have no performance summary are left out."));

@@ -15,6 +15,9 @@ namespace {
 /// Two figures of one run differ by up to this factor through medians, rounding and short copies.
 constexpr double agreement = 1.2;
 
+/// Beyond this many batches at once, the throughput more likely counts something else.
+constexpr double maxOverlap = 32;
+
 bool figuresAgree(double ratio) {
     return ratio <= agreement && ratio >= 1 / agreement;
 }
@@ -49,8 +52,8 @@ void checkOverlap(std::span<TimedBatch> curve, std::optional<Side> side, std::ve
     bool corrected = false;
     for (TimedBatch& timed : curve) {
         const double atOnce = batchesAtOnce(timed);
-        if (atOnce > agreement && timed.throughput == Throughput::OfDevice && side != Side::Cpu &&
-            isBatchTime(timed.time / atOnce)) {
+        if (atOnce > agreement && atOnce <= maxOverlap && timed.throughput == Throughput::OfDevice &&
+            side != Side::Cpu && isBatchTime(timed.time / atOnce)) {
             timed.time = timed.time / atOnce;
             corrected = true;
         }

@@ -39,7 +39,13 @@ bool mayHoldDurations(const TableReader& table, std::size_t column) {
 
 TableKind kindWithoutBatches(const TableReader& table) {
     const std::optional<std::size_t> time = batchTimeColumn(table);
-    if (hasTimestamps(table) || !table.has(CellKind::Number))
+    const bool countsRequests =
+        table
+            .find([](const Words& name) {
+                return ratePeriodIn(name) && name.hasAny({"rps", "rpm", "req", "reqs", "requests"});
+            })
+            .has_value();
+    if (hasTimestamps(table) || !table.has(CellKind::Number) || (countsRequests && (!time || isTrafficTable(table))))
         return TableKind::Traffic;
     if (!isTrafficTable(table))
         return (time || table.find(isThroughputName)) && !isLineLog(table.source().text) ? TableKind::Timings

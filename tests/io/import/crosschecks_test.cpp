@@ -119,6 +119,13 @@ TEST(CrossChecks, UseTheRightFigureOrSayThatTwoDisagree) {
     } cases[] = {
         {"overlap on a GPU", "batch,ms,images/s\n8,40,400\n", {.device = "t4"}, 20, "2.0 batches"},
         {"several workers on a CPU", "batch,ms,images/s\n8,40,400\n", {.device = "c5.xlarge"}, 40, "as it stands"},
+        {"a throughput of other things", "batch,ms,throughput\n8,40,400000\n", {}, 40, "as it stands"},
+        {"shapes under another name", "input,latency_ms\n1x3x9x9,5\n8x3x9x9,20\n", {}, 20, "first size"},
+        {"colours and no-break spaces",
+         "\x1b[32mAverage time cost:\x1b[0m\u00a020 ms\n",
+         {.batches = {8}},
+         20,
+         nullptr},
         {"several GPUs", "gpus,batch,ms,images/s\n2,8,40,400\n", {}, 40, nullptr},
         {"a time per item", "batch,ms,images/s\n1,5,200\n8,2.5,400\n", {}, 20, "those of one item"},
         {"idle time", "batch,ms,images/s\n8,10,400\n", {}, 10, "stood idle"},
@@ -194,6 +201,7 @@ TEST(TableKinds, ATableThatMightBeTimingsOrTrafficGetsAQuestion) {
     EXPECT_EQ(importedText("date,batch,latency_ms\n2024-01-31,1,20\n2024-01-31,2,30\n").format,
               FileFormat::TimingTable);
     EXPECT_EQ(importedText("1,20\n2,30\n", {{Doubt::TimeUnit, "ms"}}).format, FileFormat::TimingTable);
+    EXPECT_EQ(importedText("model,time,rps\na,0,5\na,60,7\na,120,3\n").format, FileFormat::TrafficTable);
     EXPECT_EQ(importedText("id,time_ms\n1,20\n2,30\n3,55\n").format, FileFormat::RequestLog);
 }
 
