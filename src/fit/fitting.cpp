@@ -19,15 +19,15 @@ constexpr std::size_t fewestErrorsForRange = 15;
 /// Errors on fewer families of network than this may widen an assumed range, but not narrow it.
 constexpr std::size_t fewestFamiliesToNarrow = 5;
 
-Engine engineOfRow(const Measurement& row, const Calibration& calibration) {
+Engine engineOfRow(const TimingRow& row, const Calibration& calibration) {
     return engineFor(row.device, row.precision, row.runtime, calibration).value();
 }
 
-double ratioToEstimate(const Measurement& row, const NetworkWork& work, const Calibration& calibration) {
+double ratioToEstimate(const TimingRow& row, const NetworkWork& work, const Calibration& calibration) {
     return row.time / estimateBatchTime(work, engineOfRow(row, calibration), row.batch);
 }
 
-RuntimeConstants& runtimeOfRow(const Measurement& row, Calibration& calibration) {
+RuntimeConstants& runtimeOfRow(const TimingRow& row, Calibration& calibration) {
     return calibration.runtimes[engineOfRow(row, calibration).runtime - calibration.runtimes.data()];
 }
 
@@ -64,7 +64,7 @@ double softened(double error) {
 
 MeasurementRows rowsOfLibrary(const MeasurementSet& measurements, KernelLibrary library) {
     MeasurementRows rows;
-    for (const Measurement& row : measurements.rows) {
+    for (const TimingRow& row : measurements.rows) {
         if (engineOfRow(row, measurements.priors).runtime->library == library)
             rows.push_back(&row);
     }
@@ -85,7 +85,7 @@ ErrorRange middleOf(const std::vector<const HeldOut*>& errors, double HeldOut::*
 std::vector<double> recalibratedRatios(const std::vector<const HeldOut*>& errors, const Calibration& calibration) {
     std::map<std::tuple<const TimedNetwork*, Precision, int, MathUnit>, std::vector<const HeldOut*>> setUps;
     for (const HeldOut* error : errors) {
-        const Measurement& row = *error->row;
+        const TimingRow& row = *error->row;
         setUps[{row.network, row.precision, row.batch, engineOfRow(row, calibration).kernels->unit}].push_back(error);
     }
     std::vector<double> ratios;
@@ -105,12 +105,12 @@ PreparationConstants preparationLine(const std::vector<BatchPoint>& times) {
     return {line.fixed, line.perItem * 1e6};
 }
 
-std::string familyOfRow(const Measurement& row) {
+std::string familyOfRow(const TimingRow& row) {
     return row.network->family;
 }
 
 /// Variants of one chip, such as a100-sxm-40 and a100-sxm-80, are left out together.
-std::string chipOfRow(const Measurement& row) {
+std::string chipOfRow(const TimingRow& row) {
     return row.deviceId().substr(0, row.deviceId().find('-'));
 }
 
@@ -126,7 +126,7 @@ double quantileOf(std::vector<double> values, double share) {
 Calibration fitConstants(Calibration priors, const MeasurementRows& rows) {
     Calibration calibration = std::move(priors);
     std::map<const void*, int> uses;
-    for (const Measurement* row : rows) {
+    for (const TimingRow* row : rows) {
         const Engine engine = engineOfRow(*row, calibration);
         ++uses[engine.kernels];
         ++uses[engine.runtime];
@@ -142,7 +142,7 @@ Calibration fitConstants(Calibration priors, const MeasurementRows& rows) {
             free[index].set(shifts[index]);
             residuals.push_back(priorPull * shifts[index]);
         }
-        for (const Measurement* row : rows) {
+        for (const TimingRow* row : rows) {
             const double error = std::log(ratioToEstimate(*row, row->network->work, calibration));
             residuals.push_back(std::sqrt(row->weight) * softened(error));
         }
@@ -182,16 +182,16 @@ TypicalNetwork typicalNetworkOf(const std::vector<const TimedNetwork*>& networks
 }
 
 std::vector<HeldOut> crossValidate(const Calibration& priors, const MeasurementRows& rows,
-                                   std::string (*groupOf)(const Measurement&)) {
+                                   std::string (*groupOf)(const TimingRow&)) {
     std::map<std::string, MeasurementRows> groups;
-    for (const Measurement* row : rows)
+    for (const TimingRow* row : rows)
         groups[groupOf(*row)].push_back(row);
     std::vector<HeldOut> errors;
     for (const auto& [group, heldOut] : groups) {
         MeasurementRows rest;
         std::ranges::copy_if(rows, std::back_inserter(rest), [&](const auto* row) { return groupOf(*row) != group; });
         const Calibration calibration = fitConstants(priors, rest);
-        for (const Measurement* row : heldOut) {
+        for (const TimingRow* row : heldOut) {
             const ModelProfile& model = row->network->profile;
             const NetworkWork totals = workOfTotals(*model.flopsPerItem, model.parameters, priors.typicalNetwork);
             errors.push_back({row, group, ratioToEstimate(*row, row->network->work, calibration),

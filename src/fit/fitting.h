@@ -4,7 +4,7 @@
 
 namespace inferplan {
 
-using MeasurementRows = std::vector<const Measurement*>;
+using MeasurementRows = std::vector<const TimingRow*>;
 
 /// Fits the constants that the rows bear on, and leaves the others as they are.
 [[nodiscard]] Calibration fitConstants(Calibration priors, const MeasurementRows& rows);
@@ -16,7 +16,7 @@ using MeasurementRows = std::vector<const Measurement*>;
 
 /// One measurement against estimates by constants that never saw it.
 struct HeldOut {
-    const Measurement* row = nullptr;
+    const TimingRow* row = nullptr;
     std::string group;  ///< What was left out with it.
     double layered = 1; ///< The measured time over the estimate.
     double whole = 1;   ///< The same from the model's totals alone.
@@ -24,7 +24,7 @@ struct HeldOut {
 
 /// Leaves out in turn each group of the rows, fits the rest, and estimates the group.
 [[nodiscard]] std::vector<HeldOut> crossValidate(const Calibration& priors, const MeasurementRows& rows,
-                                                 std::string (*groupOf)(const Measurement&));
+                                                 std::string (*groupOf)(const TimingRow&));
 
 /// Sets each runtime's ranges to hold the middle 80 % of its held-out errors, where there are enough of them.
 void setErrorRanges(Calibration& calibration, const std::vector<HeldOut>& errors);

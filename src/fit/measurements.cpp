@@ -7,56 +7,33 @@
 #include "io/estimation/calibrationfile.h"
 #include "io/files/files.h"
 #include "io/onnx/onnxmodel.h"
+#include "io/table/tablereader.h"
 
-#include <charconv>
 #include <cmath>
-#include <sstream>
 
 namespace inferplan {
 namespace {
-
-using Cells = std::vector<std::string>;
 
 std::string contentOf(const std::filesystem::path& path) {
     return readFile(path, gigabytes(0.1));
 }
 
-/// Calls `take` for each row after the header. The project writes these files itself, without quotes.
-template <class Take>
-void forEachRow(const std::filesystem::path& path, Take take) {
-    std::istringstream lines(contentOf(path));
-    std::string line;
-    std::getline(lines, line);
-    for (int number = 2; std::getline(lines, line); ++number) {
-        Cells cells;
-        std::istringstream parts(line);
-        for (std::string cell; std::getline(parts, cell, ',');)
-            cells.push_back(cell);
-        try {
-            take(cells);
-        } catch (const std::exception& error) {
-            throw InputError(phrase("{}, line {}: {}", path.string(), number, error.what()));
-        }
-    }
-}
-
-template <class Number>
-Number positiveIn(const std::string& cell) {
-    Number number{};
-    const char* end = std::to_address(cell.end());
-    if (std::from_chars(cell.data(), end, number).ptr != end || !std::isnormal(number) || number < 0)
-        throw InputError(phrase("\"{}\" is not a number above zero", cell));
+double positiveIn(TableReader& table, std::size_t column) {
+    const double number = table.number(column).value;
+    if (number <= 0 || number > 1e6)
+        table.refuseCell(column, phrase("is not a number above zero and up to a million."));
     return number;
 }
 
 template <class Enum>
-Enum enumIn(const std::string& cell) {
-    if (const auto value = enumNamed<Enum>(cell))
-        return *value;
-    throw InputError(phrase("\"{}\" is not a known name", cell));
+Enum enumIn(const TableReader& table, std::size_t column) {
+    const std::optional<Enum> value = enumNamed<Enum>(table.cell(column));
+    if (!value)
+        table.refuseCell(column, phrase("is not a known name."));
+    return *value;
 }
 
-Device deviceCalled(const std::string& id, int cores, const Catalog& further) {
+Device fittedDevice(std::string_view id, int cores, const Catalog& further) {
     for (const Catalog* catalog : {&builtinCatalog(), &further}) {
         if (catalog->gpu(id) || catalog->cpu(id))
             return {catalog->gpu(id), catalog->cpu(id), cores};
@@ -70,15 +47,14 @@ TimedNetwork networkIn(const std::filesystem::path& folder, const std::string& i
     return network;
 }
 
-void weighRows(std::vector<Measurement>& rows) {
-
-    const auto kinOf = [](const Measurement& row) {
+void weighRows(std::vector<TimingRow>& rows) {
+    const auto kinOf = [](const TimingRow& row) {
         return std::tuple(row.network->family, row.deviceId(), row.runtime, row.precision);
     };
     std::map<decltype(kinOf(rows.front())), int> counts;
-    for (const Measurement& row : rows)
+    for (const TimingRow& row : rows)
         ++counts[kinOf(row)];
-    for (Measurement& row : rows)
+    for (TimingRow& row : rows)
         row.weight = 1 / std::sqrt(counts[kinOf(row)]);
 }
 
@@ -87,27 +63,26 @@ void weighRows(std::vector<Measurement>& rows) {
 MeasurementSet::MeasurementSet(const std::filesystem::path& folder)
     : priors(parseCalibration(contentOf(folder / "priors.jsonc"), "priors.jsonc")),
       furtherDevices(parseCatalog({{"devices.jsonc", contentOf(folder / "devices.jsonc")}})) {
-    forEachRow(folder / "timings.csv", [&](const Cells& cells) {
-        const std::string& id = cells.at(0);
+    const std::string timings = contentOf(folder / "timings.csv");
+    const Source timingsFile{timings, "timings.csv"};
+    for (TableReader table(timingsFile); table.next();) {
+        const std::string id(table.cell(0));
         if (!networks.contains(id))
             networks.emplace(id, networkIn(folder, id));
-        const Measurement row{&networks.at(id),
-                              deviceCalled(cells.at(1), positiveIn<int>(cells.at(2)), furtherDevices),
-                              enumIn<Runtime>(cells.at(3)),
-                              enumIn<Precision>(cells.at(4)),
-                              positiveIn<int>(cells.at(5)),
-                              milliseconds(positiveIn<double>(cells.at(6))),
-                              cells.at(7)};
+        const TimingRow& row = rows.emplace_back(TimingRow{
+            &networks.at(id), fittedDevice(table.cell(1), static_cast<int>(positiveIn(table, 2)), furtherDevices),
+            enumIn<Runtime>(table, 3), enumIn<Precision>(table, 4), static_cast<int>(positiveIn(table, 5)),
+            milliseconds(positiveIn(table, 6)), std::string(table.cell(7))});
         if (!engineFor(row.device, row.precision, row.runtime, priors))
-            throw InputError(phrase("priors.jsonc has no constants for this device, runtime and precision"));
-        rows.push_back(row);
-    });
+            table.refuseCell(1, phrase("has no constants in priors.jsonc for this runtime and precision."));
+    }
     weighRows(rows);
-    forEachRow(folder / "jpeg.csv", [&](const Cells& cells) {
-        (cells.at(2) == "yes" ? scaledDecodes : fullDecodes)
-            .push_back({positiveIn<int>(cells.at(0)) * positiveIn<int>(cells.at(1)),
-                        milliseconds(positiveIn<double>(cells.at(3)))});
-    });
+    const std::string decodes = contentOf(folder / "jpeg.csv");
+    const Source decodesFile{decodes, "jpeg.csv"};
+    for (TableReader table(decodesFile); table.next();) {
+        const auto pixels = static_cast<int>(positiveIn(table, 0) * positiveIn(table, 1));
+        (table.cell(2) == "yes" ? scaledDecodes : fullDecodes).push_back({pixels, milliseconds(positiveIn(table, 3))});
+    }
     if (rows.empty() || fullDecodes.empty() || scaledDecodes.empty())
         throw InputError(phrase("{} lacks timings or JPEG times", folder.string()));
 }

@@ -14,7 +14,7 @@ struct TimedNetwork {
     NetworkWork work;
 };
 
-struct Measurement {
+struct TimingRow {
     const TimedNetwork* network = nullptr;
     Device device;
     Runtime runtime = Runtime::TensorRt;
@@ -37,7 +37,7 @@ struct MeasurementSet {
     Calibration priors;
     Catalog furtherDevices;
     std::map<std::string, TimedNetwork> networks;
-    std::vector<Measurement> rows;
+    std::vector<TimingRow> rows;
     std::vector<BatchPoint> fullDecodes; ///< With the photo's pixels for a batch, as are the next.
     std::vector<BatchPoint> scaledDecodes;
 };

@@ -8,14 +8,14 @@
 namespace inferplan {
 namespace {
 
-using RowFilter = bool (*)(const Measurement&);
+using RowFilter = bool (*)(const TimingRow&);
 
 double relativeError(double measuredOverEstimate) {
     return std::abs(1 / measuredOverEstimate - 1);
 }
 
 bool isCovered(const HeldOut& error, const Calibration& calibration) {
-    const Measurement& row = *error.row;
+    const TimingRow& row = *error.row;
     const Engine engine = engineFor(row.device, row.precision, row.runtime, calibration).value();
     const ErrorRange range = engine.errors().layered;
     return error.layered >= range.low && error.layered <= range.high;
@@ -29,7 +29,7 @@ Calibration rangesWithout(const std::string& group, const std::vector<HeldOut>& 
 }
 
 std::string describeCase(const HeldOut& error) {
-    const Measurement& row = *error.row;
+    const TimingRow& row = *error.row;
     return fmt::format("{:+.0f} %: {}, {}{}, {}, batch {}", 100 * (1 / error.layered - 1), row.network->id,
                        row.deviceId(), row.device.cores > 1 ? fmt::format(" ({} cores)", row.device.cores) : "",
                        nameOf(row.precision), row.batch);
@@ -64,27 +64,27 @@ ErrorSummary summarise(std::string title, const std::vector<HeldOut>& errors, Ro
 
 std::vector<ErrorSummary> summariseErrors(const FitResult& result, const Calibration& priors) {
     const std::pair<const char*, RowFilter> kinds[] = {
-        {"PyTorch on the H100", [](const Measurement& row) { return row.source.starts_with("h100"); }},
+        {"PyTorch on the H100", [](const TimingRow& row) { return row.source.starts_with("h100"); }},
         {"PyTorch and ONNX Runtime on other GPUs",
-         [](const Measurement& row) {
+         [](const TimingRow& row) {
              return row.device.gpu && row.runtime != Runtime::TensorRt && !row.source.starts_with("h100");
          }},
-        {"TensorRT", [](const Measurement& row) { return row.runtime == Runtime::TensorRt; }},
-        {"ONNX Runtime on the Zen 3 core", [](const Measurement& row) { return row.source == "zen3"; }},
+        {"TensorRT", [](const TimingRow& row) { return row.runtime == Runtime::TensorRt; }},
+        {"ONNX Runtime on the Zen 3 core", [](const TimingRow& row) { return row.source == "zen3"; }},
         {"ONNX Runtime on all CPUs, FP32",
-         [](const Measurement& row) {
+         [](const TimingRow& row) {
              return !row.device.gpu && row.runtime == Runtime::OnnxRuntime && row.precision == Precision::Fp32;
          }},
         {"ONNX Runtime on CPUs, INT8",
-         [](const Measurement& row) {
+         [](const TimingRow& row) {
              return !row.device.gpu && row.runtime == Runtime::OnnxRuntime && row.precision == Precision::Int8;
          }},
-        {"OpenVINO", [](const Measurement& row) { return row.runtime == Runtime::OpenVino; }}};
+        {"OpenVINO", [](const TimingRow& row) { return row.runtime == Runtime::OpenVino; }}};
     std::vector<ErrorSummary> summaries;
     for (const auto& [title, belongs] : kinds)
         summaries.push_back(summarise(title, result.byNetwork, belongs, priors));
     summaries.push_back(
-        summarise("TensorRT, one GPU left out", result.byGpu, [](const Measurement& /*row*/) { return true; }, priors));
+        summarise("TensorRT, one GPU left out", result.byGpu, [](const TimingRow& /*row*/) { return true; }, priors));
     std::erase_if(summaries, [](const ErrorSummary& summary) { return summary.points == 0; });
     return summaries;
 }

@@ -3,6 +3,7 @@
 #include "app/widgets/dialogs.h"
 #include "app/widgets/qttext.h"
 #include "io/builtin/builtin.h"
+#include "io/import/importfile.h"
 #include "io/llm/hfconfig.h"
 #include "ui_hardwaretab.h"
 
@@ -42,8 +43,11 @@ void HardwareTab::showTopic(Topic topic) {
 }
 
 void HardwareTab::loadLanguageModel(const QString& path) {
-    const LanguageModel model = loadHuggingFaceConfig(toPath(path));
-    document().edit(tr("Load Language Model"), [&model](Scenario& scenario) { scenario.languageModel = model; });
+    const Imported file = importFile(toPath(path), catalog());
+    if (!file.is<LanguageModel>())
+        throw InputError(tr("This is not a language model. Use Model > Load Model to plan for it.").toStdString());
+    document().edit(tr("Load Language Model"),
+                    [&file](Scenario& scenario) { scenario.languageModel = *file.as<LanguageModel>(); });
 }
 
 void HardwareTab::connectLaunchControls() {

@@ -39,7 +39,7 @@ QString shapeAsTyped(const std::vector<int>& shape) {
 std::string firstUntimedGpu(const ModelProfile& profile, const Catalog& catalog) {
     for (const auto& gpu : catalog.gpus) {
         const auto isOfItsKind = [&](const Timing& timing) {
-            const Gpu* timed = timedDevice(timing, catalog).gpu;
+            const Gpu* timed = deviceOfTiming(timing, catalog).value_or(Device{}).gpu;
             return timed && timed->architecture == gpu->architecture;
         };
         if (std::ranges::none_of(profile.timings, isOfItsKind))
@@ -198,7 +198,7 @@ void ProfileDialog::showResult() {
 void ProfileDialog::showCurve() {
     const TimingDraft* draft = selectedTiming();
     const Timing& chosen = (draft ? *draft : m_estimate).timing;
-    const Device device = timedDevice(chosen, m_catalog);
+    const Device device = deviceOfTiming(chosen, m_catalog).value_or(Device{});
     Chart chart{.emptyMessage = draft ? phrase("The curve appears as you type the times.")
                                       : phrase("Give a name, and the work per item or a timing, to see an estimate.")};
     std::optional<ServiceCurve> service;

@@ -43,12 +43,8 @@ std::optional<int> asWhole(std::optional<double> value) {
 
 } // namespace
 
-Device timedDevice(const Timing& timing, const Catalog& catalog) {
-    return deviceOfTiming(timing, catalog).value_or(Device{});
-}
-
 QString timingLabel(const Timing& timing, const Catalog& catalog) {
-    const Device device = timedDevice(timing, catalog);
+    const Device device = deviceOfTiming(timing, catalog).value_or(Device{});
     const Cpu* cpu = catalog.cpu(timing.device);
     const std::string place = cpu ? cpu->name : timing.device;
     return toQt(joined({device.gpu ? device.gpu->name : place, device.gpu ? "" : formatCount(timing.cores, "core"),
@@ -139,7 +135,7 @@ void TimingEditor::announceChange() {
 
 void TimingEditor::fitToDevice() {
     Timing& timing = m_draft.timing;
-    const Device device = timedDevice(timing, *m_catalog);
+    const Device device = deviceOfTiming(timing, *m_catalog).value_or(Device{});
     if (!deviceRuns(device, timing.precision))
         timing.precision = Precision::Fp32;
     const Choices runtimes = MarketChoices::runtimes(device.gpu ? Side::Gpu : Side::Cpu);
@@ -153,7 +149,7 @@ void TimingEditor::fitToDevice() {
 
 void TimingEditor::showFields() {
     const Timing& timing = m_draft.timing;
-    const Device device = timedDevice(timing, *m_catalog);
+    const Device device = deviceOfTiming(timing, *m_catalog).value_or(Device{});
     Choices runtimes = MarketChoices::runtimes(device.gpu ? Side::Gpu : Side::Cpu);
     m_ui->runtime->showChoices(runtimes, timing.runtime ? choiceId(*timing.runtime) : runtimes.front().id);
     m_ui->device->showChoices(m_devices, timing.device);

@@ -12,8 +12,6 @@ namespace Ui {
 class TimingEditor;
 }
 
-/// The device that a timing was taken on. Both of its chips are null when the catalog lacks it.
-[[nodiscard]] Device timedDevice(const Timing& timing, const Catalog& catalog);
 /// "NVIDIA T4, FP16, TensorRT".
 [[nodiscard]] QString timingLabel(const Timing& timing, const Catalog& catalog);
 

@@ -4,6 +4,7 @@
 #include "core/text/inputerror.h"
 #include "core/text/text.h"
 #include "io/builtin/builtin.h"
+#include "io/import/importfile.h"
 #include "io/llm/hfconfig.h"
 
 #include <algorithm>
@@ -19,9 +20,14 @@ std::optional<double> weightBitsFrom(const Arguments& arguments) {
 /// The language model that --model names, in the bits that --weight-bits or a single --precision gives.
 std::optional<LanguageModel> languageModelFrom(const Arguments& arguments) {
     const auto name = arguments.text("--model");
-    if (!name || !isLanguageModelFile(*name))
+    std::error_code ignored;
+    if (!name || builtinModel(*name) ||
+        !std::filesystem::is_regular_file(*name, ignored)) // A pipe can be read only once.
         return std::nullopt;
-    LanguageModel model = loadHuggingFaceConfig(*name);
+    const Imported file = importFile(*name, commandCatalog());
+    if (!file.is<LanguageModel>())
+        return std::nullopt;
+    LanguageModel model = *file.as<LanguageModel>();
     if (const auto precision = enumNamed<Precision>(arguments.text("--precision").value_or("")))
         model.bitsPerWeight = 8 * bytesPerValue(*precision).value;
     model.bitsPerWeight = weightBitsFrom(arguments).value_or(model.bitsPerWeight);

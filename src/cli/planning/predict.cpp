@@ -35,8 +35,7 @@ Device deviceToPredict(const Arguments& arguments) {
     const std::string typed = arguments.text("--device").value_or("");
     const std::string name = deviceCalled(typed, catalog).value_or(typed);
     const Instance* instance = catalog.instance(name);
-    Device device =
-        instance ? Device{instance->gpu.get(), instance->cpu.get()} : Device{catalog.gpu(name), catalog.cpu(name)};
+    Device device = deviceOfTiming({.device = name}, catalog).value_or(Device{});
     if (!device.gpu && !device.cpu)
         refuseDeviceName(name, catalog);
     if (device.gpu && arguments.has("--cores"))

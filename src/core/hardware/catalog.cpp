@@ -5,13 +5,6 @@
 namespace inferplan {
 namespace {
 
-template <class Entry>
-const Entry* findByKey(const std::vector<Entry>& entries, std::string Entry::* key, std::string_view wanted) {
-    const auto found =
-        std::ranges::find_if(entries, [&](const Entry& e) { return equalsIgnoringCase(e.*key, wanted); });
-    return found == entries.end() ? nullptr : &*found;
-}
-
 template <class Chip>
 const Chip* findChip(const std::vector<std::shared_ptr<const Chip>>& chips, std::string_view id) {
     const auto found = std::ranges::find_if(chips, [&](const auto& chip) { return equalsIgnoringCase(chip->id, id); });
@@ -31,11 +24,11 @@ const std::string& RegionPrice::dateUnder(Pricing pricing) const {
 }
 
 const RegionPrice* Instance::priceIn(std::string_view region) const {
-    return findByKey(prices, &RegionPrice::region, region);
+    return entryWith(prices, &RegionPrice::region, region);
 }
 
 const Provider* Catalog::provider(std::string_view id) const {
-    return findByKey(providers, &Provider::id, id);
+    return entryWith(providers, &Provider::id, id);
 }
 
 const Cpu* Catalog::cpu(std::string_view id) const {
@@ -47,7 +40,7 @@ const Gpu* Catalog::gpu(std::string_view id) const {
 }
 
 const Instance* Catalog::instance(std::string_view name) const {
-    return findByKey(instances, &Instance::name, name);
+    return entryWith(instances, &Instance::name, name);
 }
 
 } // namespace inferplan

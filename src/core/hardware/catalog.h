@@ -2,6 +2,7 @@
 
 #include "core/hardware/precision.h"
 
+#include <algorithm>
 #include <array>
 #include <memory>
 #include <optional>
@@ -24,7 +25,6 @@ struct Cpu {
     std::string isa;
     std::vector<std::string> features; ///< Such as "avx512_vnni" and "amx_int8".
     PerSecond clock;                   ///< With all cores busy.
-    std::string clockBasis;
     int vectorBits = 0;
     int fmaUnits = 0;
     std::optional<int> bf16OpsPerCycle; ///< Per physical core. Empty: no native instructions.
@@ -51,7 +51,6 @@ struct Gpu {
     PerSecond clock;
     /// Dense peaks, indexed by Precision: FP32 on the ordinary lanes, the rest on tensor cores. Empty: no support.
     std::array<std::optional<FlopsPerSecond>, enumCount<Precision>> peaks;
-    std::optional<FlopsPerSecond> fp4Peak;
     Bytes memory;
     std::string memoryType;
     BytesPerSecond bandwidth;
@@ -138,6 +137,14 @@ struct Provider {
     std::string name;                 ///< "AWS"
     std::vector<std::string> regions; ///< The first is the default.
 };
+
+/// Returns the entry whose `key` is `name` in any letter case, or null.
+template <class Entries, class Entry>
+[[nodiscard]] auto* entryWith(Entries& entries, std::string Entry::* key, std::string_view name) {
+    const auto found =
+        std::ranges::find_if(entries, [&](const Entry& entry) { return equalsIgnoringCase(entry.*key, name); });
+    return found == entries.end() ? nullptr : &*found;
+}
 
 /// Look-ups ignore letter case and return null for an unknown name.
 struct Catalog {

@@ -79,15 +79,4 @@ struct CatalogChanges {
     bool operator==(const CatalogChanges&) const = default;
 };
 
-/// The entry whose `key` is `name` in any letter case, or null.
-template <class Entries, class Entry>
-[[nodiscard]] auto* entryWith(Entries& entries, std::string Entry::* key, std::string_view name) {
-    decltype(entries.data()) found = nullptr;
-    for (auto entry = entries.begin(); !found && entry != entries.end(); ++entry) {
-        if (equalsIgnoringCase((*entry).*key, name))
-            found = &*entry;
-    }
-    return found;
-}
-
 } // namespace inferplan

@@ -1,11 +1,11 @@
 #include "io/catalog/catalogfile.h"
 
+#include "core/prices/apply.h"
 #include "core/text/suggestion.h"
 #include "core/text/text.h"
 #include "io/json/reader.h"
 
 #include <algorithm>
-#include <chrono>
 #include <functional>
 #include <map>
 
@@ -96,7 +96,8 @@ Cpu readCpu(JsonValue object, const Citations& citations) {
             .provenance = readProvenance(object, citations)};
     object.read("microarchitecture", cpu.microarchitecture);
     object.read("features", cpu.features);
-    object.read("clock_basis", cpu.clockBasis);
+    if (const auto basis = object.find("clock_basis")) // It is for people who read the file.
+        static_cast<void>(basis->text());
     return cpu;
 }
 
@@ -105,7 +106,7 @@ void readPeaks(JsonValue object, Gpu& gpu) {
     static_cast<void>(object.at("fp32"));
     for (const Precision precision : allPrecisions)
         gpu.peaks.at(static_cast<std::size_t>(precision)) = figureAt(object, nameOf(precision), teraflops);
-    gpu.fp4Peak = figureAt(object, "fp4", teraflops);
+    static_cast<void>(figureAt(object, "fp4", teraflops)); // It is checked, but nothing is planned in FP4.
 }
 
 Gpu readGpu(JsonValue object, const Citations& citations) {
@@ -170,10 +171,7 @@ Instance readInstance(JsonValue object, const Catalog& catalog, const Citations&
 
 std::string readPriceDate(JsonValue value) {
     std::string date = value.text();
-    const auto shapeOf = [](char c) { return c >= '0' && c <= '9' ? '0' : c; };
-    const auto part = [&date](std::size_t start) { return std::stoi(date.substr(start)); };
-    if (!std::ranges::equal(date, std::string_view("0000-00-00"), {}, shapeOf) ||
-        !(std::chrono::year(part(0)) / part(5) / part(8)).ok())
+    if (!isIsoDate(date))
         value.fail(phrase("Write the date as year-month-day, such as 2026-05-12."));
     return date;
 }

@@ -1,12 +1,10 @@
 #include "io/estimation/calibrationfile.h"
 
-#include "core/text/inputerror.h"
-#include "core/text/text.h"
 #include "io/builtin/builtin.h"
 #include "io/builtin/embedded.h"
+#include "io/json/reader.h"
 
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 
 #include <algorithm>
 
@@ -15,51 +13,25 @@ namespace {
 
 constexpr int calibrationVersion = 1;
 
-template <class Enum>
-Enum enumAt(const nlohmann::json& object, const char* key) {
-    const auto name = object.at(key).get<std::string>();
-    if (const auto value = enumNamed<Enum>(name))
-        return *value;
-    throw InputError(phrase("\"{}\" is not a known {}", name, key));
-}
-
-ErrorRanges rangesAt(const nlohmann::json& object, const char* key) {
-    const auto range = [&](const char* name) {
-        return ErrorRange{object.at(key).at(name).at(0), object.at(key).at(name).at(1)};
+ErrorRanges readErrorRanges(JsonValue object) {
+    const auto range = [object](std::string_view key) {
+        const auto ends = object.at(key).as<std::vector<double>>();
+        return ErrorRange{ends.at(0), ends.at(1)};
     };
     return {range("layered"), range("whole_model"), range("recalibrated")};
 }
 
-PreparationConstants preparationAt(const nlohmann::json& object, const char* key) {
-    return {milliseconds(object.at(key).at("fixed_ms")), milliseconds(object.at(key).at("per_megapixel_ms"))};
+PreparationConstants readPreparationLine(JsonValue object) {
+    return {object.at("fixed_ms").milliseconds(), object.at("per_megapixel_ms").milliseconds()};
 }
 
-Calibration calibrationOf(const nlohmann::json& root) {
-    Calibration calibration;
-    for (const auto& entry : root.at("kernels")) {
-        KernelConstants& constants = calibration.kernels.emplace_back();
-        constants = {enumAt<KernelLibrary>(entry, "library"), enumAt<MathUnit>(entry, "unit"),
-                     enumNamed<Runtime>(entry.value("only_for", "")), entry.value("fitted_points", 0)};
-        for (const auto& [key, member] : kernelConstantKeys)
-            constants.*member = entry.at(key);
-    }
-    for (const auto& entry : root.at("runtimes")) {
-        RuntimeConstants& constants = calibration.runtimes.emplace_back();
-        constants = {enumAt<Runtime>(entry, "runtime"), enumAt<KernelLibrary>(entry, "library"),
-                     entry.value("fitted_points", 0)};
-        for (const auto& [key, member] : runtimeConstantKeys)
-            constants.*member = entry.at(key);
-        constants.fp32Errors = rangesAt(entry, "fp32_ranges");
-        constants.narrowErrors = rangesAt(entry, "narrow_ranges");
-    }
-    const auto& typical = root.at("typical_network");
-    calibration.typicalNetwork = {typical.at("layers"), typical.at("kernels_per_layer"),
-                                  typical.at("outputs_at_1_gflop"), typical.at("outputs_exponent"),
-                                  typical.at("parameters_per_flop")};
-    calibration.unthrottledWattsPerSmGigahertz = root.at("unthrottled_watts_per_sm_ghz");
-    calibration.fullDecode = preparationAt(root, "full_decode");
-    calibration.scaledDecode = preparationAt(root, "scaled_decode");
-    return calibration;
+template <class Owner, std::size_t Count>
+Owner readConstants(JsonValue entry, const NamedConstant<Owner> (&keys)[Count]) {
+    Owner constants{.library = entry.at("library").as<KernelLibrary>()};
+    entry.read("fitted_points", constants.fittedPoints);
+    for (const auto& [key, member] : keys)
+        constants.*member = entry.at(key).number();
+    return constants;
 }
 
 /// Four digits are more than the measurements support, and they keep a refit's difference readable.
@@ -111,14 +83,29 @@ std::string entriesToJson(const std::vector<Entry>& entries) {
 } // namespace
 
 Calibration parseCalibration(std::string_view text, std::string_view origin) {
-    try {
-        const auto root = nlohmann::json::parse(text, nullptr, true, true);
-        if (root.at("format_version") != calibrationVersion)
-            throw InputError(phrase("only version {} can be read", calibrationVersion));
-        return calibrationOf(root);
-    } catch (const std::exception& error) {
-        throw InputError(phrase("{}: {}", origin, error.what()));
+    const JsonDocument document(text, origin);
+    const JsonValue root = document.root();
+    root.checkFormatVersion(calibrationVersion);
+    const JsonValue typical = root.at("typical_network");
+    Calibration calibration{
+        .typicalNetwork = {typical.at("layers").integer(), typical.at("kernels_per_layer").integer(),
+                           typical.at("outputs_at_1_gflop").number(), typical.at("outputs_exponent").number(),
+                           typical.at("parameters_per_flop").number()},
+        .unthrottledWattsPerSmGigahertz = root.at("unthrottled_watts_per_sm_ghz").number(),
+        .fullDecode = readPreparationLine(root.at("full_decode")),
+        .scaledDecode = readPreparationLine(root.at("scaled_decode"))};
+    for (const JsonValue entry : root.at("kernels").items()) {
+        KernelConstants& constants = calibration.kernels.emplace_back(readConstants(entry, kernelConstantKeys));
+        constants.unit = entry.at("unit").as<MathUnit>();
+        entry.read("only_for", constants.onlyFor);
     }
+    for (const JsonValue entry : root.at("runtimes").items()) {
+        RuntimeConstants& constants = calibration.runtimes.emplace_back(readConstants(entry, runtimeConstantKeys));
+        constants.runtime = entry.at("runtime").as<Runtime>();
+        constants.fp32Errors = readErrorRanges(entry.at("fp32_ranges"));
+        constants.narrowErrors = readErrorRanges(entry.at("narrow_ranges"));
+    }
+    return calibration;
 }
 
 std::string calibrationToJson(const Calibration& calibration) {

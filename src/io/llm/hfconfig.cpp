@@ -1,24 +1,18 @@
 #include "io/llm/hfconfig.h"
 
 #include "core/explain/decode.h"
-#include "core/text/inputerror.h"
 #include "core/text/text.h"
 #include "io/builtin/embedded.h"
-#include "io/files/files.h"
-#include "io/llm/hfencoder.h"
 #include "io/llm/hfshape.h"
+#include "io/table/words.h"
 
 #include <algorithm>
 
 namespace inferplan {
 namespace {
 
-constexpr Bytes largestConfig{16e6};
-
-/// The bits that a name such as "bfloat16", "fp8" or "NVFP4" spells out.
-std::optional<double> bitsSpeltIn(std::string name) {
-    std::ranges::transform(name, name.begin(),
-                           [](char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c | 32) : c; });
+/// The bits that a name such as "bfloat16", "fp8" or "nvfp4" spells out.
+std::optional<double> bitsSpeltIn(const std::string& name) {
     for (const int bits : {64, 32, 16, 8, 4}) {
         for (const char* prefix : {"float", "fp", "int"}) {
             if (name.find(fmt::format("{}{}", prefix, bits)) != std::string::npos)
@@ -31,7 +25,7 @@ std::optional<double> bitsSpeltIn(std::string name) {
 std::optional<double> bitsSpeltAt(JsonValue object, std::initializer_list<std::string_view> keys) {
     for (const std::string_view key : keys) {
         const auto field = object.find(key);
-        if (const auto bits = field ? bitsSpeltIn(field->text()) : std::nullopt)
+        if (const auto bits = field ? bitsSpeltIn(asciiLower(field->text())) : std::nullopt)
             return bits;
     }
     return std::nullopt;
@@ -90,22 +84,6 @@ bool isHuggingFaceConfig(const JsonDocument& document) {
            (root.find("model_type") || root.find("architectures") || root.find("num_hidden_layers"));
 }
 
-bool isLanguageModelFile(const std::filesystem::path& path) {
-    std::error_code ignored;
-    if (!std::filesystem::is_regular_file(path, ignored)) // Looking into a pipe would use it up.
-        return false;
-    try {
-        const JsonDocument document(readFile(path, largestConfig), {});
-        return isHuggingFaceConfig(document) && !isEncoderConfig(document);
-    } catch (const InputError&) {
-        return false;
-    }
-}
-
-LanguageModel parseHuggingFaceConfig(std::string_view text, std::string_view origin) {
-    return readHuggingFaceConfig(JsonDocument(text, origin));
-}
-
 LanguageModel readHuggingFaceConfig(const JsonDocument& document) {
     const JsonValue root = document.root();
     if (!isHuggingFaceConfig(document))
@@ -127,14 +105,10 @@ LanguageModel readHuggingFaceConfig(const JsonDocument& document) {
     return model;
 }
 
-LanguageModel loadHuggingFaceConfig(const std::filesystem::path& path) {
-    return parseHuggingFaceConfig(readFile(path, largestConfig), path.string());
-}
-
 const LanguageModel& exampleLanguageModel() {
     static const LanguageModel model = [] {
         const EmbeddedFile& file = *std::ranges::find(embeddedFiles(), "language/llama-3-8b.json", &EmbeddedFile::path);
-        return parseHuggingFaceConfig(file.content, file.path);
+        return readHuggingFaceConfig(JsonDocument(file.content, file.path));
     }();
     return model;
 }

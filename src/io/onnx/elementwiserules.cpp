@@ -52,7 +52,7 @@ const std::map<std::string_view, Binary>& binaryFunctions() {
 
 /// Rounds as the tensor's type would. Single precision matters: an exported Resize takes floor(size x scale) in it.
 void storeRounded(Tensor& tensor, Values values) {
-    const bool isInteger = tensor.type == ElementType::Integer || tensor.type == ElementType::Int32;
+    const bool isInteger = tensor.type != ElementType::Real;
     for (double& value : values) {
         if (isInteger)
             value = std::trunc(value);
@@ -143,7 +143,7 @@ void applyIdentity(Operation& operation) {
 }
 
 void applyQuantise(Operation& operation) {
-    operation.outputs[0].type = operation.hasInput(2) ? operation.inputs[2].type : ElementType::Quantised;
+    operation.outputs[0].type = operation.hasInput(2) ? operation.inputs[2].type : ElementType::Real;
     keepShape(operation);
     operation.setShape({}, 1);
     operation.setShape({}, 2);

@@ -194,33 +194,11 @@ double Tensor::size() const {
 }
 
 ElementType elementTypeOf(std::int64_t dataType) {
-    // The numbers from 17 on are newer than the oldest ONNX library that we build with.
-    switch (dataType) {
-    case 1:
-    case 11:
-        return ElementType::Float;
-    case 10:
-        return ElementType::Float16;
-    case 16:
-        return ElementType::BFloat16;
-    case 17:
-    case 18:
-    case 19:
-    case 20:
-    case 23:
-        return ElementType::Float8;
-    case 2:
-    case 3:
-    case 4:
-    case 5:
-    case 21:
-    case 22:
-        return ElementType::Quantised;
-    case 6:
-        return ElementType::Int32;
-    default:
-        return ElementType::Integer;
-    }
+    // These are the floats, and the integers of up to 16 bits. The numbers from 17 on are newer than the oldest ONNX
+    // library that we build with, so it has no names for them.
+    if ((dataType >= 1 && dataType <= 5) || dataType == 10 || dataType == 11 || (dataType >= 16 && dataType <= 23))
+        return ElementType::Real;
+    return dataType == onnx::TensorProto::INT32 ? ElementType::Int32 : ElementType::Integer;
 }
 
 Model loadModel(const std::filesystem::path& path) {

@@ -17,12 +17,13 @@ using Values = std::vector<double>;
 /// Shapes, axes and scales are far smaller than this. The values of anything larger are never needed.
 constexpr int largestFoldedTensor = 1024;
 
-enum class ElementType { Float, Float16, BFloat16, Float8, Quantised, Int32, Integer };
+/// Real numbers may be stored as floats or quantised. Int32 stands apart because quantised biases use it.
+enum class ElementType { Real, Int32, Integer };
 
 struct Tensor {
     std::optional<Shape> shape;
     std::optional<Values> values;
-    ElementType type = ElementType::Float;
+    ElementType type = ElementType::Real;
     bool isConstant = false; ///< Whether it is the same for every item of the given shape.
     std::string origin;      ///< The stored tensor that a constant was made from.
     std::vector<Shape> sequence;
@@ -58,7 +59,7 @@ struct Axis {
 struct Declaration {
     std::string name;
     std::optional<std::vector<Axis>> axes;
-    ElementType type = ElementType::Float;
+    ElementType type = ElementType::Real;
 };
 
 struct Graph {

@@ -46,7 +46,7 @@ void applyConstant(Operation& operation) {
         const bool isList = name.ends_with('s');
         requireFit(isList || attribute.numbers.size() == 1);
         setIntegers(operation, isList ? Shape{std::ssize(attribute.numbers)} : Shape{}, attribute.numbers);
-        result.type = name.starts_with("value_float") ? ElementType::Float : ElementType::Integer;
+        result.type = name.starts_with("value_float") ? ElementType::Real : ElementType::Integer;
     }
     result.origin = operation.node.outputs[0];
 }

@@ -26,7 +26,7 @@ void noteWeights(const Operation& operation, const Trace& trace, const Graph& gr
             continue;
         const Tensor& tensor = stored->second;
         const bool isBias = tensor.type == ElementType::Int32 && operation.role == Role::Arithmetic;
-        if (tensor.shape->empty() || (tensor.type >= ElementType::Int32 && !isBias))
+        if (tensor.shape->empty() || (tensor.type != ElementType::Real && !isBias))
             continue;
         // Constant nodes hold weights, but also the masks and anchor grids that an exporter has folded.
         const bool isVector = std::ranges::count(*tensor.shape, 1) + 1 >= std::ssize(*tensor.shape) && !passesOn;
@@ -45,21 +45,6 @@ double countParameters(const Trace& trace, const Graph& graph) {
     for (const auto& [name, size] : weights)
         total += size;
     return total;
-}
-
-/// The format of most of the weights that are multiplied.
-std::optional<Precision> weightPrecision(const Trace& trace) {
-    std::map<ElementType, double> sizes{{ElementType::Float, 0}};
-    for (const Operation& operation : trace.operations) {
-        if (!operation.products.empty() && operation.hasInput(1) && !operation.node.attributes.contains("K"))
-            sizes[operation.inputs[1].type] += operation.products[0].weights;
-    }
-    const std::map<ElementType, Precision> precisions{{ElementType::Float16, Precision::Fp16},
-                                                      {ElementType::BFloat16, Precision::Bf16},
-                                                      {ElementType::Float8, Precision::Fp8},
-                                                      {ElementType::Quantised, Precision::Int8}};
-    const auto most = std::ranges::max_element(sizes, {}, [](const auto& entry) { return entry.second; });
-    return precisions.contains(most->first) ? std::optional(precisions.at(most->first)) : std::nullopt;
 }
 
 void setWork(ModelProfile& profile, const Trace& trace, const Graph& graph, double batch) {
@@ -118,7 +103,7 @@ OnnxModel describeModel(const Model& model, const std::vector<int>& shape) {
     const Trace trace = traceShapes(model, inputs.binding);
     if (std::ranges::any_of(trace.operations, isClassicalPredictor))
         return describeClassicalModel(std::move(inputs));
-    OnnxModel result{.needsShape = inputs.open, .precision = weightPrecision(trace)};
+    OnnxModel result{.needsShape = inputs.open};
     ModelProfile& profile = result.profile;
     profile.item = itemOfShape(inputs.itemShape);
     if (const double parameters = countParameters(trace, model.graph); parameters > 0)

@@ -190,14 +190,6 @@ std::string readWithoutWeights(const std::filesystem::path& path) {
         throw InputError(phrase("Cannot open {}. Check that you may read it.", path.string()));
     if (size == 0)
         throw InputError(phrase("{} is empty. Copy or export the model again.", path.string()));
-
-    constexpr std::string_view pointerStart = "version https://git-lfs";
-    std::string start(pointerStart.size(), '\0');
-    if (file.read(start.data(), std::ssize(start)) && start == pointerStart)
-        throw InputError(
-            phrase("{} is a Git LFS pointer, not the model. Fetch the model with \"git lfs pull\".", path.string()));
-    file.clear();
-    file.seekg(0);
     return WireReader(file, path.string()).thinned(Message::Model, size, 0);
 }
 

@@ -2,9 +2,11 @@
 #include "fit/summary.h"
 #include "io/builtin/builtin.h"
 #include "io/estimation/calibrationfile.h"
+#include "io/files/files.h"
 #include "support/measurements.h"
 
 #include <gtest/gtest.h>
+#include <nlohmann/json.hpp>
 
 namespace inferplan {
 namespace {
@@ -17,14 +19,16 @@ TEST(LeastSquares, FindsTheMinimumOfRosenbrocksValley) {
 }
 
 TEST(Calibration, ReadsBackAsItWasWritten) {
-    const std::string text = calibrationToJson(builtinCalibration());
-    EXPECT_EQ(calibrationToJson(parseCalibration(text, "text")), text);
+    // The file is the reference, so a field that the reader and the writer both lacked would show.
+    const std::string file = readFile(measurementsFolder().parent_path() / "calibration.json", gigabytes(1));
+    EXPECT_EQ(nlohmann::json::parse(calibrationToJson(parseCalibration(file, "file"))), nlohmann::json::parse(file));
 }
 
-TEST(Fit, GivesTheShippedConstantsAndMeetsItsErrorTargets) {
+/// The first half only shows that the shipped constants are not stale. The second holds them to measurements.
+TEST(Fit, GivesTheShippedConstantsAndTheErrorsThatTheReadmeQuotes) {
     const MeasurementSet measurements(measurementsFolder());
     const FitResult result = fitCalibration(measurements);
-    for (const Measurement& row : measurements.rows) {
+    for (const TimingRow& row : measurements.rows) {
         const auto estimate = [&row](const Calibration& calibration) {
             const Engine engine = engineFor(row.device, row.precision, row.runtime, calibration).value();
             return estimateBatchTime(row.network->work, engine, row.batch);
@@ -41,6 +45,13 @@ TEST(Fit, GivesTheShippedConstantsAndMeetsItsErrorTargets) {
         EXPECT_NEAR(summaryCalled(title).covered, 0.8, 0.1) << title;
     }
     EXPECT_LE(summaryCalled("TensorRT, one GPU left out").median, 0.25);
+    const std::string readme = readFile(measurementsFolder().parent_path().parent_path() / "README.md", gigabytes(1));
+    for (const char* title : {"TensorRT", "OpenVINO"}) {
+        const std::size_t row = readme.find(std::string("| ") + title);
+        ASSERT_NE(row, std::string::npos) << title;
+        EXPECT_NEAR(std::stod(readme.substr(readme.find('[', row) + 1)), 100 * summaryCalled(title).median, 0.3)
+            << title;
+    }
 }
 
 } // namespace

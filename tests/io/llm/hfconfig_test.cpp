@@ -24,6 +24,10 @@ std::string llamaConfigWith(const char* changes) {
     return config.dump();
 }
 
+LanguageModel parseHuggingFaceConfig(std::string_view text, std::string_view origin) {
+    return readHuggingFaceConfig(JsonDocument(text, origin));
+}
+
 LanguageModel llamaWith(const char* changes) {
     return parseHuggingFaceConfig(llamaConfigWith(changes), "config.json");
 }
@@ -93,7 +97,7 @@ TEST(HuggingFaceConfig, FillsInTheDefaultsThatANestedModelLeavesOut) {
                  // Llama 2 7B's 6,738,415,616, and 64 more tokens in both tables.
                  {"llm/llava-7b.json", 6'738'415'616 + 2 * 64 * 4096, 2 * 32 * 4096, 4096}};
     for (const auto& row : cases) {
-        const LanguageModel model = loadHuggingFaceConfig(fixture(row.file));
+        const LanguageModel model = parseHuggingFaceConfig(readFile(fixture(row.file), gigabytes(1)), row.file);
         EXPECT_EQ(model.parameters, row.parameters) << row.file;
         EXPECT_EQ(model.cacheValuesPerToken, row.cacheValues) << row.file;
         EXPECT_EQ(model.contextLimit, row.context) << row.file;
@@ -146,10 +150,6 @@ TEST(HuggingFaceConfig, SaysWhatItCannotCount) {
 
 TEST(HuggingFaceConfig, IsRecognisedByItsContent) {
     const auto isConfig = [](const std::string& text) { return isHuggingFaceConfig(JsonDocument(text, {})); };
-    EXPECT_TRUE(isLanguageModelFile(fixture("llm/config.json")));
-    EXPECT_FALSE(isLanguageModelFile(fixture("llm/encoder_config.json")));
-    EXPECT_FALSE(isLanguageModelFile(fixture("import/timings.csv")));
-    EXPECT_FALSE(isLanguageModelFile(fixture("llm")));
     EXPECT_TRUE(isConfig("\xEF\xBB\xBF" + llamaConfigWith("{}")));
     EXPECT_FALSE(isConfig(scenarioToJson(referenceScenario())));
     EXPECT_FALSE(isConfig("[]"));

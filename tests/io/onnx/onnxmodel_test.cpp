@@ -179,7 +179,6 @@ TEST_F(OnnxReader, CountsEachKindOfOperatorAsHandArithmeticDoes) {
         EXPECT_EQ(model.profile.parameters.value_or(0), row.parameters);
         EXPECT_EQ(model.profile.outputValues, row.outputs);
         EXPECT_THAT(model.uncounted, ElementsAre());
-        EXPECT_EQ(model.precision == Precision::Int8, std::string_view(row.name).starts_with("quantise"));
     }
 }
 
@@ -263,9 +262,7 @@ TEST_F(OnnxReader, NamesTheCauseWhenAFileIsNoModel) {
     const struct {
         std::string bytes;
         const char* cause;
-    } cases[] = {{"", "empty"},
-                 {"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"},
-                 {"batch,latency_ms\n1,3\n", "not an ONNX model"}};
+    } cases[] = {{"", "empty"}, {"batch,latency_ms\n1,3\n", "not an ONNX model"}};
     for (const auto& row : cases) {
         EXPECT_FALSE(looksLikeOnnx(row.bytes));
         EXPECT_THAT([&] { readBytes(row.bytes); }, ThrowsMessage<InputError>(HasSubstr(row.cause)));
