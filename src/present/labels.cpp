@@ -70,6 +70,27 @@ std::string meaningOf(Basis basis) {
                            phrase("Batch times are estimated, not measured on this hardware.")});
 }
 
+std::string sourceOf(const ServiceCurve& service) {
+    const std::vector<std::string>& timed = service.timedOn;
+    std::string text = service.citation;
+    if (service.method == EstimateMethod::Clocks) {
+        text = phrase("Scaled by the clocks from the timing on {}", timed.front());
+    } else if (service.method == EstimateMethod::Peaks && !timed.empty()) {
+        text = phrase("Scaled by the devices' peaks from the timing on {}", timed.front());
+    } else if (service.method) {
+        text = service.method == EstimateMethod::Layers
+                   ? phrase("Estimated layer by layer from the device's peaks")
+                   : phrase("Estimated from the model's FLOPs and the device's peaks");
+        if (!timed.empty()) {
+            text = timed.size() == 1 ? phrase("{}, recalibrated by the timing on {}", text, timed.front())
+                                     : phrase("{}, recalibrated by {} timings", text, timed.size());
+        }
+    }
+    return service.gpuShare < 1
+               ? phrase("{:.3g} of a GPU, taken as that share of its speed. Whole GPU: {}", service.gpuShare, text)
+               : text;
+}
+
 Role roleOf(Side side) {
     return side == Side::Cpu ? Role::Cpu : Role::Gpu;
 }

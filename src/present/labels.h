@@ -21,6 +21,8 @@ namespace inferplan {
 
 /// One sentence on how far a batch time of this basis can be trusted.
 [[nodiscard]] std::string meaningOf(Basis basis);
+/// Returns the citation of a curve, or says how it was estimated.
+[[nodiscard]] std::string sourceOf(const ServiceCurve& service);
 
 [[nodiscard]] Role roleOf(Side side);
 

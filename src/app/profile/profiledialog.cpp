@@ -219,7 +219,7 @@ void ProfileDialog::showCurve() {
     m_ui->curveChart->setChart(plottable ? batchTimeChart(*service, roleOf(device.gpu ? Side::Gpu : Side::Cpu))
                                          : chart);
     m_ui->curveSummary->setText(plottable ? toQt(curveSummary(service->curve, m_fields.item)) : QString());
-    m_ui->curveSource->setText(plottable ? toQt(service->source) : QString());
+    m_ui->curveSource->setText(plottable ? toQt(sourceOf(*service)) : QString());
 }
 
 void ProfileDialog::accept() {

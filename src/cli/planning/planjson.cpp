@@ -2,6 +2,7 @@
 
 #include "core/planning/findings.h"
 #include "present/format.h"
+#include "present/labels.h"
 #include "present/plan/verdict.h"
 
 #include <algorithm>
@@ -34,7 +35,7 @@ JsonOutput sideJson(const std::optional<SidePlan>& plan, Pricing pricing) {
     JsonOutput json = optionJson(option, pricing);
     json["usd_per_hour_low"] = plan->range ? JsonOutput(plan->range->low.value) : nullptr;
     json["usd_per_hour_high"] = plan->range && plan->range->high ? JsonOutput(plan->range->high->value) : nullptr;
-    json["source"] = option.service.source;
+    json["source"] = sourceOf(option.service);
     json["stages"] = JsonOutput::array();
     for (const auto& [stage, capacity, load] : option.stages)
         json["stages"].push_back({{"stage", nameOf(stage)}, {"capacity_per_s", capacity.value}, {"load", load}});

@@ -122,7 +122,7 @@ JsonOutput predictionJson(const Prediction& prediction) {
             {"precision", nameOf(precision)},
             {"basis", nameOf(service.basis)},
             {"includes_transfers", service.includesTransfers},
-            {"source", service.source},
+            {"source", sourceOf(service)},
             {"points", points}};
 }
 
@@ -144,8 +144,8 @@ Section predictionSection(const Prediction& prediction) {
     Section section{phrase("{} on {}, {}, {}", model.name, predictedDeviceName(device), displayName(precision),
                            displayName(service.runtime)),
                     {std::move(table)}};
-    if (!service.source.empty())
-        section.blocks.emplace_back(Paragraph{service.source, Paragraph::Style::Note});
+    if (!sourceOf(service).empty())
+        section.blocks.emplace_back(Paragraph{sourceOf(service), Paragraph::Style::Note});
     if (device.gpu) {
         section.blocks.emplace_back(Paragraph{service.includesTransfers
                                                   ? phrase("Copies to and from the GPU are included.")

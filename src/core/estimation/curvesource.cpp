@@ -3,7 +3,6 @@
 #include "core/estimation/estimator.h"
 #include "core/estimation/timefloor.h"
 #include "core/hardware/peaks.h"
-#include "core/text/text.h"
 #include "core/workload/footprint.h"
 
 #include <algorithm>
@@ -107,7 +106,6 @@ struct CurveSource::State {
                                           std::optional<Runtime> runtime) const;
     [[nodiscard]] Runtime defaultRuntime(const Device& device, Precision precision) const;
     [[nodiscard]] std::vector<const Anchor*> closestAnchors(const Request& request) const;
-    [[nodiscard]] std::string describeEstimate(const std::vector<const Anchor*>& closest) const;
     [[nodiscard]] ErrorRange rangeOfEstimate(const Request& request, const Engine& engine, const Anchor* anchor) const;
     [[nodiscard]] std::optional<ServiceCurve> estimate(Request request) const;
     [[nodiscard]] std::optional<ServiceCurve> scaleByClock(const Device& device) const;
@@ -219,19 +217,6 @@ std::vector<const Anchor*> CurveSource::State::closestAnchors(const Request& req
     return closest;
 }
 
-std::string CurveSource::State::describeEstimate(const std::vector<const Anchor*>& closest) const {
-    std::string text = work.layersKnown ? phrase("Estimated layer by layer from the device's peaks")
-                                        : phrase("Estimated from the model's FLOPs and the device's peaks");
-    if (closest.empty())
-        return text;
-    const std::string& device = closest.front()->timing->device;
-    if (workIsInferred)
-        return phrase("Scaled by the devices' peaks from the timing on {}", device);
-    if (closest.size() == 1)
-        return phrase("{}, recalibrated by the timing on {}", text, device);
-    return phrase("{}, recalibrated by {} timings", text, closest.size());
-}
-
 ErrorRange CurveSource::State::rangeOfEstimate(const Request& request, const Engine& engine,
                                                const Anchor* anchor) const {
     ErrorRange range = errorRangeOf(work, engine);
@@ -253,7 +238,9 @@ std::optional<ServiceCurve> CurveSource::State::estimate(Request request) const 
 
     const std::vector<const Anchor*> closest = closestAnchors(request);
     PerBatch logFactor{};
+    std::vector<std::string> timedOn;
     for (const Anchor* anchor : closest) {
+        timedOn.push_back(anchor->timing->device);
         const double power = workIsInferred ? 1 : carryOf(kinshipOf(*anchor, request), work.layersKnown).ratio;
         for (std::size_t index = 0; index < tableBatches.size(); ++index)
             logFactor.at(index) += power * anchor->logRatio->at(index) / static_cast<double>(closest.size());
@@ -269,13 +256,15 @@ std::optional<ServiceCurve> CurveSource::State::estimate(Request request) const 
         points.push_back({batch, time});
     }
     const ErrorRange range = rangeOfEstimate(request, *engine, closest.empty() ? nullptr : closest.front());
+    const EstimateMethod ofKnownWork = work.layersKnown ? EstimateMethod::Layers : EstimateMethod::Totals;
     const TimeFloor floor = timeFloor(unavoidable, request.device, request.precision);
     const BatchCurve curve = BatchCurve::fromPoints(raisedTo(floor, std::move(points)));
     return ServiceCurve{.curve = curve,
                         .lowFactor = std::max(range.low, minFactorAbove(floor, curve)),
                         .highFactor = range.high,
                         .runtime = request.runtime,
-                        .source = describeEstimate(closest)};
+                        .method = workIsInferred ? EstimateMethod::Peaks : ofKnownWork,
+                        .timedOn = std::move(timedOn)};
 }
 
 /// Trees gain nothing from wider vectors, so the peaks do not say how their time changes between CPUs. To be safe,
@@ -293,7 +282,8 @@ std::optional<ServiceCurve> CurveSource::State::scaleByClock(const Device& devic
                         .lowFactor = range.low,
                         .highFactor = range.high,
                         .runtime = Runtime::OnnxRuntime,
-                        .source = phrase("Scaled by the clocks from the timing on {}", anchor->timing->device)};
+                        .method = EstimateMethod::Clocks,
+                        .timedOn = {anchor->timing->device}};
 }
 
 CurveSource::CurveSource(ModelProfile model, const Catalog& catalog, const Calibration& calibration)
@@ -336,7 +326,7 @@ std::optional<ServiceCurve> CurveSource::curve(const Device& device, Precision p
                         .basis = timing.basis,
                         .runtime = own->runtime,
                         .includesTransfers = timing.includesTransfers,
-                        .source = timing.source};
+                        .citation = timing.source};
 }
 
 std::optional<double> ratioToEstimate(const Timing& timing, ModelProfile model, const Catalog& catalog,

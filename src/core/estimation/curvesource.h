@@ -6,6 +6,9 @@ namespace inferplan {
 
 struct Calibration;
 
+/// What an estimate was worked out from. The last two scale a timing from another device.
+enum class EstimateMethod { Layers, Totals, Peaks, Clocks };
+
 /// The batch times to plan with, and how far to trust them.
 struct ServiceCurve {
     BatchCurve curve;
@@ -14,7 +17,10 @@ struct ServiceCurve {
     Basis basis = Basis::Estimated;
     Runtime runtime = Runtime::TensorRt;
     bool includesTransfers = false;
-    std::string source; ///< A citation, or how the estimate was made.
+    std::string citation;                 ///< The source of the profile's own timing, when that is what this is.
+    std::optional<EstimateMethod> method; ///< Empty for the profile's own timing.
+    std::vector<std::string> timedOn;     ///< The devices whose timings correct the estimate.
+    double gpuShare = 1;                  ///< Below 1 when a whole GPU's times were stretched for a slice of it.
 };
 
 /// Gives one model's batch times on any device: its own timing where the profile has one, and otherwise an estimate.

@@ -2,7 +2,6 @@
 
 #include "core/hardware/peaks.h"
 #include "core/planning/workspace.h"
-#include "core/text/text.h"
 
 #include <algorithm>
 #include <cmath>
@@ -40,7 +39,7 @@ QueueSpec queueFor(const ServiceCurve& service, Seconds extraPerItem, int worker
 std::shared_ptr<const ServiceCurve> slicedCurve(ServiceCurve whole, double share) {
     whole.curve = whole.curve.scaled(1 / share);
     whole.basis = Basis::Estimated;
-    whole.source = phrase("{:.3g} of a GPU, taken as that share of its speed. Whole GPU: {}", share, whole.source);
+    whole.gpuShare = share;
     return std::make_shared<const ServiceCurve>(std::move(whole));
 }
 

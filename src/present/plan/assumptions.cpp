@@ -105,7 +105,7 @@ Table sourcesTable(const Scenario& scenario, const Comparison& comparison) {
             service.includesTransfers ? phrase("transfers included") : phrase("transfers added by the planner");
         table.rows.push_back({phrase("{} batch times", displayName(side)),
                               joined({displayName(service.basis), range, side == Side::Gpu ? transfers : ""}, "; "),
-                              service.source.empty() ? meaningOf(service.basis) : service.source});
+                              sourceOf(service).empty() ? meaningOf(service.basis) : sourceOf(service)});
         addPriceRows(table, plan->option.servers, scenario.market.pricing);
         if (plan->option.gateways)
             addPriceRows(table, *plan->option.gateways, scenario.market.pricing);

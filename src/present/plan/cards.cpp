@@ -36,7 +36,7 @@ Fact basisFact(const SidePlan& plan) {
     const ServiceCurve& service = plan.option.service;
     const std::string range = monthlyRange(plan);
     return {"basis", displayName(service.basis),
-            joined({meaningOf(service.basis), service.source,
+            joined({meaningOf(service.basis), sourceOf(service),
                     range.empty() ? "" : phrase("Over their range the fleet costs {}.", range)},
                    "\n"),
             service.basis == Basis::Estimated ? Tone::Caution : Tone::Plain};
