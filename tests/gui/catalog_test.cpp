@@ -1,7 +1,7 @@
 #include "app/catalog/catalogedits.h"
 #include "app/widgets/datatable.h"
 #include "app/widgets/qttext.h"
-#include "core/prices/edits.h"
+#include "io/catalog/catalogedits.h"
 #include "support/datafolder.h"
 #include "support/fixtures.h"
 #include "windowtest.h"

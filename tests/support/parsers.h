@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/prices/apply.h"
 #include "core/text/inputerror.h"
 #include "io/builtin/builtin.h"
+#include "io/catalog/applychanges.h"
 #include "io/catalog/catalogfile.h"
 #include "io/catalog/usercatalog.h"
 #include "io/files/textdecoding.h"

@@ -47,11 +47,11 @@ CatalogDialog::FigureBoxes CatalogDialog::addFigureRows(QFormLayout* form, const
         box->setObjectName(toQt(spec.key));
         box->setAccessibleName(toQt(spec.label));
         box->setUnit(toQt(spec.unit));
-        if (spec.least == 0)
+        if (spec.min == 0)
             box->setEmptyText(spec.unit.empty() ? tr("not set") : tr("not set (%1)").arg(toQt(spec.unit)));
         else
             box->findChild<QLineEdit*>()->setPlaceholderText(toQt(spec.unit));
-        holdNumber(box, {spec.least, spec.most, spec.whole});
+        holdNumber(box, {spec.min, spec.max, spec.whole});
         form->addRow(toQt(spec.label), box);
         setTabOrder(std::exchange(previous, box), box);
         boxes.emplace(spec.key, box);

@@ -3,7 +3,7 @@
 #include "app/document/document.h"
 #include "app/widgets/choicebox.h"
 #include "app/widgets/numberbox.h"
-#include "core/prices/figures.h"
+#include "io/catalog/figures.h"
 
 #include <QDialog>
 

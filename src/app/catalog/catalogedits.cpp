@@ -3,9 +3,9 @@
 #include "app/document/document.h"
 #include "app/widgets/dialogs.h"
 #include "core/planning/edits.h"
-#include "core/prices/apply.h"
-#include "core/prices/edits.h"
 #include "core/text/text.h"
+#include "io/catalog/applychanges.h"
+#include "io/catalog/catalogedits.h"
 #include "io/scenario/checks.h"
 
 #include <QCoreApplication>

@@ -7,7 +7,7 @@
 #include "app/catalog/refreshdialog.h"
 #include "app/widgets/dialogs.h"
 #include "app/widgets/qttext.h"
-#include "core/prices/edits.h"
+#include "io/catalog/catalogedits.h"
 #include "present/plan/cards.h"
 #include "present/prices/pricetext.h"
 #include "ui_catalogtab.h"

@@ -2,8 +2,8 @@
 
 #include "app/widgets/dialogs.h"
 #include "app/widgets/qttext.h"
-#include "core/prices/edits.h"
 #include "core/text/inputerror.h"
+#include "io/catalog/catalogedits.h"
 #include "present/labels.h"
 #include "ui_chipdialog.h"
 

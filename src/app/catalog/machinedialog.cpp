@@ -2,9 +2,9 @@
 
 #include "app/widgets/qttext.h"
 #include "core/planning/edits.h"
-#include "core/prices/apply.h"
-#include "core/prices/edits.h"
 #include "core/text/inputerror.h"
+#include "io/catalog/applychanges.h"
+#include "io/catalog/catalogedits.h"
 #include "present/format.h"
 #include "present/labels.h"
 #include "ui_machinedialog.h"

@@ -1,8 +1,8 @@
 #include "app/catalog/pricedialogs.h"
 
 #include "app/widgets/qttext.h"
-#include "core/prices/apply.h"
-#include "core/prices/edits.h"
+#include "io/catalog/applychanges.h"
+#include "io/catalog/catalogedits.h"
 #include "present/format.h"
 #include "ui_discountdialog.h"
 #include "ui_pricedialog.h"

@@ -1,7 +1,7 @@
 #include "app/document/document.h"
 
 #include "app/widgets/qttext.h"
-#include "core/prices/carry.h"
+#include "io/catalog/carry.h"
 #include "io/scenario/checks.h"
 #include "io/scenario/scenariofile.h"
 

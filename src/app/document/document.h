@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/prices/shelf.h"
 #include "core/scenario/scenario.h"
+#include "io/catalog/shelf.h"
 
 #include <QObject>
 #include <QUndoStack>

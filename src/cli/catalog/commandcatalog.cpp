@@ -1,7 +1,7 @@
 #include "cli/catalog/commandcatalog.h"
 
-#include "core/prices/shelf.h"
 #include "io/builtin/builtin.h"
+#include "io/catalog/shelf.h"
 #include "io/catalog/usercatalog.h"
 
 namespace inferplan {

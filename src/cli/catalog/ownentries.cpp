@@ -3,12 +3,12 @@
 #include "cli/catalog/commandcatalog.h"
 #include "cli/flags/marketflags.h"
 #include "core/planning/findings.h"
-#include "core/prices/apply.h"
-#include "core/prices/edits.h"
-#include "core/prices/figures.h"
 #include "core/text/inputerror.h"
 #include "core/text/text.h"
 #include "io/builtin/builtin.h"
+#include "io/catalog/applychanges.h"
+#include "io/catalog/catalogedits.h"
+#include "io/catalog/figures.h"
 #include "present/format.h"
 #include "present/plan/warnings.h"
 
@@ -26,13 +26,13 @@ std::string flagOfFigure(const FigureSpec& spec) {
 void addFigureFlags(std::vector<Flag>& flags, const std::vector<FigureSpec>& specs, const std::string& group) {
     for (const FigureSpec& spec : specs) {
         const std::string help = spec.unit.empty() ? spec.label : phrase("{} ({})", spec.label, spec.unit);
-        flags.push_back({flagOfFigure(spec), "N", spec.least == 0 ? phrase("{}; 0 for none", help) : help, group});
+        flags.push_back({flagOfFigure(spec), "N", spec.min == 0 ? phrase("{}; 0 for none", help) : help, group});
     }
 }
 
 void readFigureFlags(const Arguments& arguments, const std::vector<FigureSpec>& specs, Figures& figures) {
     for (const FigureSpec& spec : specs) {
-        if (const auto value = arguments.number(flagOfFigure(spec), spec.least, spec.most))
+        if (const auto value = arguments.number(flagOfFigure(spec), spec.min, spec.max))
             figures[std::string(spec.key)] = *value;
     }
 }
@@ -40,7 +40,7 @@ void readFigureFlags(const Arguments& arguments, const std::vector<FigureSpec>& 
 void requireFigureFlags(const std::vector<FigureSpec>& specs, const Figures& figures, const std::string& advice) {
     std::vector<std::string> missing;
     for (const FigureSpec& spec : specs) {
-        if (spec.least > 0 && !figures.contains(spec.key))
+        if (spec.min > 0 && !figures.contains(spec.key))
             missing.push_back(flagOfFigure(spec));
     }
     if (!missing.empty())

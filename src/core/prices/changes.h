@@ -12,7 +12,7 @@ constexpr std::string_view ownRegion = "on-premises";
 /// Of a cloud of the user's whose prices name no region.
 constexpr std::string_view unnamedRegion = "default";
 
-/// Numbers by the keys and in the units of a list in figures.h.
+/// Numbers by the keys and in the units of a list in io/catalog/figures.h.
 using Figures = std::map<std::string, double, std::less<>>;
 
 /// A CPU or a GPU that is like a built-in one, except in the figures given.

@@ -2,6 +2,7 @@
 
 #include "core/prices/changes.h"
 
+#include <cmath>
 #include <set>
 
 namespace inferplan {
@@ -48,12 +49,21 @@ struct PriceUpdate {
     std::optional<OwnMachine> newType; ///< The type that taking this price adds to the catalog.
 
     /// The same price, but for rounding. Taking it in renews the date.
-    [[nodiscard]] bool confirms() const;
+    [[nodiscard]] bool confirms() const { return before && std::abs(after.perHour / *before - 1) < 0.0005; }
+};
+
+/// A figure of a type that a refresh would change. Zero stands for none.
+struct FigureChange {
+    std::string label;
+    std::string_view unit;
+    double before = 0;
+    double after = 0;
 };
 
 struct MachineUpdate {
     OwnMachine after;
     std::optional<OwnMachine> before;
+    std::vector<FigureChange> changes;
     std::string flag;
     bool included = false;
 };
@@ -64,10 +74,5 @@ struct Refresh {
     std::vector<MachineUpdate> machines;
     std::size_t unchangedMachines = 0;
 };
-
-[[nodiscard]] Refresh previewRefresh(const PriceSheet& sheet, const CatalogChanges& changes, const Catalog& base);
-
-/// Takes in the included rows, and returns how many they are.
-std::size_t applyRefresh(CatalogChanges& changes, const Refresh& refresh, const Catalog& base);
 
 } // namespace inferplan

@@ -1,8 +1,8 @@
 #include "io/catalog/catalogfile.h"
 
-#include "core/prices/apply.h"
 #include "core/text/suggestion.h"
 #include "core/text/text.h"
+#include "io/catalog/applychanges.h"
 #include "io/json/reader.h"
 
 #include <algorithm>

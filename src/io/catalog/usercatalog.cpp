@@ -1,9 +1,9 @@
 #include "io/catalog/usercatalog.h"
 
-#include "core/prices/apply.h"
 #include "core/text/inputerror.h"
 #include "core/text/text.h"
 #include "io/builtin/builtin.h"
+#include "io/catalog/applychanges.h"
 #include "io/catalog/changesjson.h"
 #include "io/files/files.h"
 #include "io/json/reader.h"

@@ -1,8 +1,8 @@
 // The output of `aws ec2 describe-instance-types`. It has no prices, and does not name the CPU.
-#include "core/prices/apply.h"
-#include "core/prices/edits.h"
-#include "core/prices/figures.h"
 #include "core/text/text.h"
+#include "io/catalog/applychanges.h"
+#include "io/catalog/catalogedits.h"
+#include "io/catalog/figures.h"
 #include "io/json/reader.h"
 #include "io/prices/sheetreaders.h"
 

@@ -1,6 +1,6 @@
 // A SkyPilot table of a cloud that the catalog lacks gives enough to add its types that have a known GPU.
-#include "core/prices/apply.h"
 #include "core/text/text.h"
+#include "io/catalog/applychanges.h"
 #include "io/prices/sheetreaders.h"
 
 #include <algorithm>

@@ -25,4 +25,10 @@ struct SheetHints {
 [[nodiscard]] PriceSheet loadPriceSheet(const std::filesystem::path& path, const Catalog& catalog,
                                         const SheetHints& hints = {});
 
+/// Compares a sheet with the catalog, and flags the rows that are implausible.
+[[nodiscard]] Refresh previewRefresh(const PriceSheet& sheet, const CatalogChanges& changes, const Catalog& base);
+
+/// Takes in the included rows, and returns how many they are.
+std::size_t applyRefresh(CatalogChanges& changes, const Refresh& refresh, const Catalog& base);
+
 } // namespace inferplan

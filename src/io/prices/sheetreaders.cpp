@@ -1,8 +1,8 @@
 #include "io/prices/sheetreaders.h"
 
-#include "core/prices/apply.h"
-#include "core/prices/figures.h"
 #include "core/text/text.h"
+#include "io/catalog/applychanges.h"
+#include "io/catalog/figures.h"
 
 #include <algorithm>
 

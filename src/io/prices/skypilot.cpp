@@ -1,7 +1,7 @@
 // SkyPilot's vms.csv has a row for each type in each zone. For GCP, hosts and GPUs are priced in rows of their own.
-#include "core/prices/apply.h"
-#include "core/prices/figures.h"
 #include "core/text/text.h"
+#include "io/catalog/applychanges.h"
+#include "io/catalog/figures.h"
 #include "io/prices/sheetreaders.h"
 
 #include <algorithm>

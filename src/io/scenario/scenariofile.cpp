@@ -1,9 +1,9 @@
 #include "io/scenario/scenariofile.h"
 
-#include "core/prices/apply.h"
 #include "core/text/suggestion.h"
 #include "core/text/text.h"
 #include "io/builtin/builtin.h"
+#include "io/catalog/applychanges.h"
 #include "io/catalog/changesjson.h"
 #include "io/files/files.h"
 #include "io/import/devices.h"

@@ -1,6 +1,5 @@
 #include "present/prices/pricetext.h"
 
-#include "core/prices/figures.h"
 #include "core/text/text.h"
 #include "present/format.h"
 #include "present/labels.h"
@@ -21,11 +20,8 @@ std::string discountText(const Discount& discount, const Catalog& catalog) {
     return discount.includesSpot ? phrase("{} (spot included)", text) : text;
 }
 
-std::string figureText(const FigureSpec& spec, const Figures& figures) {
-    const auto figure = figures.find(spec.key);
-    if (figure == figures.end() || figure->second == 0)
-        return phrase("none");
-    return joined({formatNumber(figure->second, 6), std::string(spec.unit)}, " ");
+std::string figureText(double value, std::string_view unit) {
+    return value == 0 ? phrase("none") : joined({formatNumber(value, 6), std::string(unit)}, " ");
 }
 
 Table ownChipTable(const std::vector<OwnChip>& chips) {
@@ -94,11 +90,8 @@ std::string changeText(const MachineUpdate& update) {
     }
     if (after.gpu != update.before->gpu)
         parts.push_back(phrase("GPU: {}", after.gpu.empty() ? phrase("none") : after.gpu));
-    for (const FigureSpec& spec : figureSpecs<Instance>()) {
-        const std::string was = figureText(spec, update.before->figures);
-        if (const std::string now = figureText(spec, after.figures); now != was)
-            parts.push_back(phrase("{}: {} to {}", spec.label, was, now));
-    }
+    for (const auto& [label, unit, was, now] : update.changes)
+        parts.push_back(phrase("{}: {} to {}", label, figureText(was, unit), figureText(now, unit)));
     return joined(parts, "; ");
 }
 

@@ -1,6 +1,6 @@
-#include "core/prices/apply.h"
-#include "core/prices/edits.h"
 #include "io/builtin/builtin.h"
+#include "io/catalog/applychanges.h"
+#include "io/catalog/catalogedits.h"
 #include "io/catalog/usercatalog.h"
 #include "io/files/files.h"
 #include "io/prices/pricefile.h"

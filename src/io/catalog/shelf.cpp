@@ -1,6 +1,6 @@
-#include "core/prices/shelf.h"
+#include "io/catalog/shelf.h"
 
-#include "core/prices/apply.h"
+#include "io/catalog/applychanges.h"
 
 namespace inferplan {
 

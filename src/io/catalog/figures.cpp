@@ -1,4 +1,4 @@
-#include "core/prices/figures.h"
+#include "io/catalog/figures.h"
 
 #include "core/text/inputerror.h"
 #include "core/text/suggestion.h"
@@ -96,10 +96,10 @@ void assignBaseValue(std::optional<Field>& field, double value) {
 
 void checkFigure(const FigureSpec& spec, double value) {
     constexpr double smallest = 0.001; // A rate just above "none" would make times overflow.
-    const bool within = value >= std::max(spec.least, smallest) && value <= spec.most;
-    if (!within && (value != 0 || spec.least > 0)) {
+    const bool within = value >= std::max(spec.min, smallest) && value <= spec.max;
+    if (!within && (value != 0 || spec.min > 0)) {
         throw InputError(phrase("{} ({}) must be from {:.12g} to {:.12g}, not {:.12g}.", spec.label, spec.key,
-                                std::max(spec.least, spec.whole ? 0 : smallest), spec.most, value));
+                                std::max(spec.min, spec.whole ? 0 : smallest), spec.max, value));
     }
     if (spec.whole && value != std::floor(value))
         throw InputError(phrase("{} ({}) must be a whole number, not {:.12g}.", spec.label, spec.key, value));
@@ -151,7 +151,7 @@ template <class Entry>
 Entry fromFigures(const Figures& figures) {
     Entry entry = withFigures(Entry{}, figures);
     for (const FigureSpec& spec : figureSpecs<Entry>()) {
-        if (spec.least > 0 && !figures.contains(spec.key))
+        if (spec.min > 0 && !figures.contains(spec.key))
             throw InputError(phrase("{} ({}) is missing. Give a value.", spec.label, spec.key));
     }
     return entry;

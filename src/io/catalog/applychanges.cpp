@@ -1,10 +1,10 @@
-#include "core/prices/apply.h"
+#include "io/catalog/applychanges.h"
 
-#include "core/prices/figures.h"
 #include "core/scenario/scenario.h"
 #include "core/text/inputerror.h"
 #include "core/text/suggestion.h"
 #include "core/text/text.h"
+#include "io/catalog/figures.h"
 
 #include <algorithm>
 #include <charconv>
@@ -38,9 +38,9 @@ void requireDate(std::string_view date) {
         throw InputError(phrase("Write the date as year-month-day, such as 2026-05-12, not {}.", inQuotes(date)));
 }
 
-void requireAtMost(std::size_t count, std::size_t most, const std::string& what) {
-    if (count > most)
-        throw InputError(phrase("There are {} {}, and the limit is {}. Remove some.", count, what, most));
+void requireAtMost(std::size_t count, std::size_t max, const std::string& what) {
+    if (count > max)
+        throw InputError(phrase("There are {} {}, and the limit is {}. Remove some.", count, what, max));
 }
 
 template <class Entry>

@@ -10,8 +10,8 @@ struct FigureSpec {
     std::string_view key;
     std::string label;
     std::string_view unit;
-    double least = 0; ///< Where it is 0, that stands for "none".
-    double most = 0;
+    double min = 0; ///< Where it is 0, that stands for "none".
+    double max = 0;
     bool whole = false;
 };
 

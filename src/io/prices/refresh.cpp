@@ -1,9 +1,9 @@
-#include "core/prices/refresh.h"
-
-#include "core/prices/apply.h"
-#include "core/prices/edits.h"
 #include "core/text/suggestion.h"
 #include "core/text/text.h"
+#include "io/catalog/applychanges.h"
+#include "io/catalog/catalogedits.h"
+#include "io/catalog/figures.h"
+#include "io/prices/pricefile.h"
 
 #include <algorithm>
 #include <cmath>
@@ -131,11 +131,17 @@ private:
     const Catalog& m_base;
 };
 
-bool hasSameHardware(const OwnMachine& a, const OwnMachine& b) {
-    const auto isSame = [](const auto& x, const auto& y) {
-        return x.first == y.first && std::abs(x.second - y.second) <= 0.002 * y.second;
-    };
-    return a.cpu == b.cpu && a.gpu == b.gpu && std::ranges::equal(a.figures, b.figures, isSame);
+std::vector<FigureChange> changedFigures(const OwnMachine& before, const OwnMachine& after) {
+    std::vector<FigureChange> changes;
+    for (const FigureSpec& spec : figureSpecs<Instance>()) {
+        const auto valueIn = [&spec](const Figures& figures) {
+            return figures.contains(spec.key) ? figures.find(spec.key)->second : 0;
+        };
+        const FigureChange change{spec.label, spec.unit, valueIn(before.figures), valueIn(after.figures)};
+        if (std::abs(change.after - change.before) > 0.002 * change.before)
+            changes.push_back(change);
+    }
+    return changes;
 }
 
 void addMachineUpdate(Refresh& refresh, const DescribedMachine& described, const PriceSheet& sheet,
@@ -145,7 +151,9 @@ void addMachineUpdate(Refresh& refresh, const DescribedMachine& described, const
     update.after.source = sheet.source;
     if (const Instance* known = current.instance(update.after.name)) {
         update.before = machineLike(*known);
-        if (hasSameHardware(update.after, *update.before)) {
+        update.changes = changedFigures(*update.before, update.after);
+        if (update.changes.empty() && update.after.cpu == update.before->cpu &&
+            update.after.gpu == update.before->gpu) {
             ++refresh.unchangedMachines;
             return;
         }
@@ -159,10 +167,6 @@ void addMachineUpdate(Refresh& refresh, const DescribedMachine& described, const
 }
 
 } // namespace
-
-bool PriceUpdate::confirms() const {
-    return before && std::abs(after.perHour / *before - 1) < 0.0005;
-}
 
 Refresh previewRefresh(const PriceSheet& sheet, const CatalogChanges& changes, const Catalog& base) {
     CatalogChanges undiscounted = changes;

@@ -1,9 +1,9 @@
-#include "core/prices/edits.h"
+#include "io/catalog/catalogedits.h"
 
-#include "core/prices/figures.h"
 #include "core/text/inputerror.h"
 #include "core/text/suggestion.h"
 #include "core/text/text.h"
+#include "io/catalog/figures.h"
 
 #include <algorithm>
 

@@ -1,12 +1,12 @@
 #include "core/planning/planner.h"
-#include "core/prices/apply.h"
-#include "core/prices/carry.h"
-#include "core/prices/edits.h"
-#include "core/prices/figures.h"
-#include "core/prices/refresh.h"
-#include "core/prices/shelf.h"
 #include "core/text/inputerror.h"
 #include "io/builtin/builtin.h"
+#include "io/catalog/applychanges.h"
+#include "io/catalog/carry.h"
+#include "io/catalog/catalogedits.h"
+#include "io/catalog/figures.h"
+#include "io/catalog/shelf.h"
+#include "io/prices/pricefile.h"
 
 #include <gmock/gmock.h>
 

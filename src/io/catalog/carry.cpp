@@ -1,6 +1,6 @@
-#include "core/prices/carry.h"
+#include "io/catalog/carry.h"
 
-#include "core/prices/apply.h"
+#include "io/catalog/applychanges.h"
 
 #include <algorithm>
 
