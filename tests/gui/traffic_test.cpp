@@ -1,8 +1,8 @@
 #include "gui/windowtest.h"
 
 #include "app/widgets/numberbox.h"
-#include "core/traffic/apply.h"
 #include "io/builtin/builtin.h"
+#include "io/traffic/growth.h"
 
 #include <QApplication>
 #include <QCheckBox>

@@ -1,8 +1,8 @@
 #include "io/scenario/scenariofile.h"
 
-#include "core/traffic/apply.h"
 #include "formatsupport.h"
 #include "io/builtin/builtin.h"
+#include "io/traffic/growth.h"
 
 #include <gmock/gmock.h>
 

@@ -2,10 +2,10 @@
 
 #include "core/planning/edits.h"
 #include "core/text/text.h"
-#include "core/traffic/apply.h"
 #include "io/import/devices.h"
 #include "io/scenario/checks.h"
 #include "io/table/words.h"
+#include "io/traffic/growth.h"
 #include "present/format.h"
 #include "present/import/preview.h"
 #include "present/labels.h"

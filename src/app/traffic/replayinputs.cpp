@@ -1,7 +1,7 @@
 #include "app/inputs/choices.h"
 #include "app/traffic/traffictab.h"
 #include "app/widgets/dialogs.h"
-#include "core/traffic/apply.h"
+#include "io/traffic/growth.h"
 #include "present/traffic/trafficnames.h"
 #include "ui_traffictab.h"
 

@@ -4,8 +4,8 @@
 #include "core/replay/limits.h"
 #include "core/text/inputerror.h"
 #include "core/text/text.h"
-#include "core/traffic/apply.h"
 #include "io/import/importfile.h"
+#include "io/traffic/growth.h"
 #include "present/traffic/trafficnames.h"
 
 #include <algorithm>

@@ -1,8 +1,5 @@
 #include "core/traffic/recording.h"
 
-#include "core/text/inputerror.h"
-#include "core/text/text.h"
-
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -78,14 +75,6 @@ RecordedGaps busiestGaps(const std::vector<double>& times) {
 } // namespace
 
 Recording recordingOfRates(std::string name, std::vector<RateSample> samples, Seconds step) {
-    const auto isUsable = [](const RateSample& sample) {
-        return std::isfinite(sample.time.value) && std::isfinite(sample.rate.value) && sample.rate.value >= 0 &&
-               sample.steps >= 1;
-    };
-    if (samples.empty() || !std::isfinite(step.value) || step.value <= 0)
-        throw InputError(phrase("{}: there are no rates over time. Export a longer period.", name));
-    if (!std::ranges::all_of(samples, isUsable))
-        throw InputError(phrase("{}: a rate is negative or not a number. Export requests per second.", name));
     if (!std::ranges::is_sorted(samples, {}, &RateSample::time))
         std::ranges::sort(samples, {}, &RateSample::time);
 
@@ -117,13 +106,9 @@ Recording recordingOfRates(std::string name, std::vector<RateSample> samples, Se
 }
 
 Recording recordingOfRequests(std::string name, std::vector<double> times) {
-    if (!std::ranges::all_of(times, [](double time) { return std::isfinite(time); }))
-        throw InputError(phrase("{}: a request's time is not a number.", name));
     if (!std::ranges::is_sorted(times))
         std::ranges::sort(times);
-    const Seconds span{times.empty() ? 0 : times.back() - times.front()};
-    if (span < microseconds(1))
-        throw InputError(phrase("{}: the requests span no time, so they have no rate. Export a longer period.", name));
+    const Seconds span{times.back() - times.front()};
 
     constexpr Seconds second{1};
     constexpr Seconds minute{60};

@@ -48,11 +48,11 @@ constexpr std::size_t maxRecordedGaps = 50'000;
 } // namespace limits
 
 /// From rates that each hold for `step`, in any order. Leave missing values out.
-/// Throws InputError when there are none, or when one is negative or not finite.
+/// It needs at least one sample, finite rates of zero or more, and a step above zero.
 [[nodiscard]] Recording recordingOfRates(std::string name, std::vector<RateSample> samples, Seconds step);
 
 /// From the time of each request, in seconds from any origin and in any order.
-/// Throws InputError when they span no time.
+/// The times must be finite and span at least a microsecond.
 [[nodiscard]] Recording recordingOfRequests(std::string name, std::vector<double> times);
 
 /// The requests that the recording holds, missing steps aside.

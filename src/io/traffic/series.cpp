@@ -19,16 +19,6 @@ std::string recordingName(const Source& source) {
     return std::filesystem::path(source.origin).filename().string();
 }
 
-/// The recording's own checks do not know which file it comes from.
-template <class Make>
-Recording namingTheFile(const Source& source, const Make& make) {
-    try {
-        return make();
-    } catch (const InputError& error) {
-        source.refuse(error.what());
-    }
-}
-
 std::vector<TrafficSeries> chosenAmong(std::vector<TrafficSeries> all, const Source& source) {
     if (all.size() == 1)
         return all;
@@ -152,6 +142,13 @@ void recordRates(TrafficFile& file, const std::vector<TrafficSeries>& chosen, Se
     std::vector<RateSample> rates = summedRates(chosen, step, scrapeInterval);
     if (std::ranges::all_of(rates, [](const RateSample& sample) { return sample.rate == PerSecond{}; }))
         source.refuse(phrase("Its rate is 0 throughout. Export a range of time in which there was traffic."));
+    const auto isUsable = [](const RateSample& sample) {
+        return std::isfinite(sample.time.value) && std::isfinite(sample.rate.value) && sample.rate.value >= 0;
+    };
+    if (!std::isfinite(step.value) || step.value <= 0)
+        source.refuse(phrase("There are no rates over time. Export a longer period."));
+    if (!std::ranges::all_of(rates, isUsable))
+        source.refuse(phrase("A rate is negative or not a number. Export requests per second."));
     if (scrapeInterval) {
         file.notes.push_back(phrase("The counter rises only every {:.0f} s, as when a query repeats the last scrape, "
                                     "so each rise is spread over that time.",
@@ -165,8 +162,7 @@ void recordRates(TrafficFile& file, const std::vector<TrafficSeries>& chosen, Se
     const std::size_t idle = areCounts ? addIdlePeriods(rates, unknown, step) : 0;
     if (idle > 0)
         file.notes.push_back(phrase("Periods with no count ({} of them) are taken to have had no requests.", idle));
-    file.recording =
-        namingTheFile(source, [&] { return recordingOfRates(recordingName(source), std::move(rates), step); });
+    file.recording = recordingOfRates(recordingName(source), std::move(rates), step);
 
     const auto gaps = static_cast<std::size_t>(std::ranges::count(file.recording.rates, std::optional<PerSecond>()));
     if (gaps + unknown.size() > 0)
@@ -263,6 +259,8 @@ TrafficFile trafficOfSeries(std::vector<TrafficSeries> all, const Source& source
 TrafficFile trafficOfRequests(std::vector<double> times, const Source& source) {
     if (times.size() < 2)
         source.refuse(phrase("A log needs at least two requests, and this one has {}.", times.size()));
+    if (!std::ranges::all_of(times, [](double time) { return std::isfinite(time); }))
+        source.refuse(phrase("A request's time is not a number."));
     TrafficFile file;
     if (!std::ranges::is_sorted(times))
         std::ranges::sort(times);
@@ -272,12 +270,13 @@ TrafficFile trafficOfRequests(std::vector<double> times, const Source& source) {
                                     "tick. Shorter bursts cannot be seen.",
                                     tick));
     }
+    if (Seconds{times.back() - times.front()} < microseconds(1))
+        source.refuse(phrase("The requests span no time, so they have no rate. Export a longer period."));
     std::vector<float> gaps(times.size() - 1);
     for (std::size_t index = 0; index < gaps.size(); ++index)
         gaps[index] = static_cast<float>(times[index + 1] - times[index]);
     file.everyGap = {std::make_shared<const std::vector<float>>(std::move(gaps))};
-    file.recording =
-        namingTheFile(source, [&] { return recordingOfRequests(recordingName(source), std::move(times)); });
+    file.recording = recordingOfRequests(recordingName(source), std::move(times));
     return file;
 }
 

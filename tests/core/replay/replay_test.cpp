@@ -1,7 +1,7 @@
 #include "core/queueing/solve.h"
 #include "core/replay/replay.h"
 #include "core/text/inputerror.h"
-#include "core/traffic/apply.h"
+#include "io/traffic/growth.h"
 
 #include <gtest/gtest.h>
 

@@ -1,6 +1,6 @@
 #include "core/text/inputerror.h"
-#include "core/traffic/apply.h"
 #include "core/traffic/playback.h"
+#include "io/traffic/growth.h"
 
 #include <gmock/gmock.h>
 
@@ -82,13 +82,6 @@ TEST(Recording, OfALongLogKeepsTheGapsOfItsBusiestPart) {
     const Recording recording = recordingOfRequests("rush", times);
     EXPECT_EQ(recording.log->gaps.seconds->size(), limits::maxRecordedGaps);
     EXPECT_NEAR(sizingRate(recording).value, 400, 8);
-}
-
-TEST(Recording, RefusesWhatHasNoRate) {
-    EXPECT_THROW((void)recordingOfRequests("none", {}), InputError);
-    EXPECT_THROW((void)recordingOfRequests("instant", {5, 5, 5}), InputError);
-    EXPECT_THROW((void)recordingOfRates("none", {}, Seconds{60}), InputError);
-    EXPECT_THROW((void)recordingOfRates("negative", {{{0}, {-1}}}, Seconds{60}), InputError);
 }
 
 TEST(ApplyRecording, SizesForTheGrownPeakAndFollowsLaterEdits) {

@@ -134,6 +134,7 @@ TEST(TrafficImport, RefusesWhatIsNotTraffic) {
         {"time,rps\n10:00,0\n10:01,0\n", "0 throughout"},
         {"12.1\n11.9\n12.3\n", "do not rise"},
         {"time,rps\n10:00,5\n", "one time only"},
+        {"1738317600.25\n1738317600.25\n1738317600.25\n", "no time"},
         {"time,rps\n10:00,\n10:01,\n", "no values"},
         {"time,rps\n10:00,5\n10:01,6\nsoon,7\n", "line 4: \"soon\""},
         {"time,cpu\n10:00,5%\n10:01,7%\n", "--values"},

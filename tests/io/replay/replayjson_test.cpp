@@ -1,7 +1,7 @@
 #include "core/text/inputerror.h"
-#include "core/traffic/apply.h"
 #include "io/builtin/builtin.h"
 #include "io/scenario/scenariofile.h"
+#include "io/traffic/growth.h"
 
 #include <gmock/gmock.h>
 

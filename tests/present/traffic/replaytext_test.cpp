@@ -1,6 +1,6 @@
 #include "core/planning/edits.h"
-#include "core/traffic/apply.h"
 #include "io/builtin/builtin.h"
+#include "io/traffic/growth.h"
 #include "present/traffic/replaycharts.h"
 #include "present/traffic/replaytext.h"
 #include "present/traffic/trafficnames.h"
