@@ -100,23 +100,23 @@ TEST(JsonDocument, ReadsALeadingTextWithoutTheRest) {
     EXPECT_EQ(leadingText(R"({"a": {"name": "inner"}, "name": "outer", never parsed)", "f.json", "name"), "outer");
 }
 
-TEST(JsonOutput, WritesTypedMillisecondsAsTheyWereTyped) {
+TEST(JsonBuilder, WritesTypedMillisecondsAsTheyWereTyped) {
     for (int hundredths = 1; hundredths < 20'000; ++hundredths) {
         const double ms = hundredths / 100.0;
-        ASSERT_EQ(JsonOutput(milliseconds(ms)).text(), JsonOutput(ms).text());
+        ASSERT_EQ(JsonBuilder(milliseconds(ms)).text(), JsonBuilder(ms).text());
     }
-    EXPECT_EQ(JsonOutput(milliseconds(2.2)).text(), "2.2\n");
-    EXPECT_EQ(JsonOutput::percent(0.99).text(), "99\n");
-    EXPECT_EQ(JsonOutput(std::nan("")).text(), "null\n");
+    EXPECT_EQ(JsonBuilder(milliseconds(2.2)).text(), "2.2\n");
+    EXPECT_EQ(JsonBuilder::percent(0.99).text(), "99\n");
+    EXPECT_EQ(JsonBuilder(std::nan("")).text(), "null\n");
 }
 
-TEST(JsonOutput, AnyTextReadsBack) {
+TEST(JsonBuilder, AnyTextReadsBack) {
     std::mt19937 random(2);
     for (int round = 0; round < 2000; ++round) {
         std::string bytes(random() % 12, ' ');
         for (char& byte : bytes)
             byte = static_cast<char>(random());
-        const JsonDocument document(JsonOutput::object().set("text", bytes).text(), "f.json");
+        const JsonDocument document(JsonBuilder::object().set("text", bytes).text(), "f.json");
         ASSERT_EQ(document.root().at("text").text(), validUtf8(bytes));
         ASSERT_EQ(validUtf8(decodeText(bytes)), decodeText(bytes));
     }

@@ -23,8 +23,8 @@ Figures readFigures(JsonValue entry, std::string_view key) {
     return figures;
 }
 
-void writeFigures(JsonOutput& entry, std::string_view key, const Figures& figures) {
-    auto object = JsonOutput::object();
+void writeFigures(JsonBuilder& entry, std::string_view key, const Figures& figures) {
+    auto object = JsonBuilder::object();
     for (const auto& [name, value] : figures)
         object.set(name, value);
     if (!figures.empty())
@@ -39,8 +39,8 @@ OwnChip readOwnChip(JsonValue object) {
     return chip;
 }
 
-JsonOutput entryObject(const OwnChip& chip) {
-    auto object = JsonOutput::object();
+JsonBuilder entryObject(const OwnChip& chip) {
+    auto object = JsonBuilder::object();
     object.set("id", chip.id).set("name", chip.name).set("like", chip.like);
     writeFigures(object, "figures", chip.figures);
     return object;
@@ -60,8 +60,8 @@ OwnMachine readOwnMachine(JsonValue object) {
     return machine;
 }
 
-JsonOutput entryObject(const OwnMachine& machine) {
-    auto object = JsonOutput::object();
+JsonBuilder entryObject(const OwnMachine& machine) {
+    auto object = JsonBuilder::object();
     object.set("name", machine.name).set("provider", machine.provider).setUnless("family", machine.family);
     object.set("cpu", machine.cpu).setUnless("gpu", machine.gpu);
     writeFigures(object, "figures", machine.figures);
@@ -76,8 +76,8 @@ Discount readDiscount(JsonValue object) {
     return discount;
 }
 
-JsonOutput entryObject(const Discount& discount) {
-    return JsonOutput::object()
+JsonBuilder entryObject(const Discount& discount) {
+    return JsonBuilder::object()
         .set("provider", discount.provider)
         .set("percent", discount.percent)
         .setUnless("includes_spot", discount.includesSpot);
@@ -110,20 +110,20 @@ void readOwnPrices(JsonValue list, CatalogChanges& changes) {
 }
 
 /// One list for the prices that share a region, a date and a source.
-JsonOutput priceListsOf(const CatalogChanges& changes) {
+JsonBuilder priceListsOf(const CatalogChanges& changes) {
     using Heading = std::tuple<std::string, std::string, std::string, bool>;
-    std::map<Heading, std::map<std::string, JsonOutput>> groups;
+    std::map<Heading, std::map<std::string, JsonBuilder>> groups;
     for (const auto& [key, price] : changes.prices) {
         auto& rows = groups[{key.region, price.date, price.source, price.isList}];
-        rows.try_emplace(key.instance, JsonOutput::object()).first->second.set(nameOf(key.pricing), price.perHour);
+        rows.try_emplace(key.instance, JsonBuilder::object()).first->second.set(nameOf(key.pricing), price.perHour);
     }
-    auto lists = JsonOutput::list();
+    auto lists = JsonBuilder::list();
     for (auto& [heading, rows] : groups) {
         const auto& [region, date, source, isList] = heading;
-        auto prices = JsonOutput::object();
+        auto prices = JsonBuilder::object();
         for (auto& [instance, row] : rows)
             prices.set(instance, std::move(row));
-        auto list = JsonOutput::object();
+        auto list = JsonBuilder::object();
         list.set("region", region).set("date", date).setUnless("source", source).setUnless("list_prices", isList);
         list.set("usd_per_hour", std::move(prices));
         lists.add(std::move(list));
@@ -142,8 +142,8 @@ std::vector<Entry> readEntries(JsonValue object, std::string_view key, Entry (*r
 }
 
 template <class Entry>
-void writeEntries(JsonOutput& object, std::string_view key, const std::vector<Entry>& entries) {
-    auto list = JsonOutput::list();
+void writeEntries(JsonBuilder& object, std::string_view key, const std::vector<Entry>& entries) {
+    auto list = JsonBuilder::list();
     for (const Entry& entry : entries)
         list.add(entryObject(entry));
     if (!entries.empty())
@@ -169,8 +169,8 @@ CatalogChanges readChangesObject(JsonValue object) {
     return changes;
 }
 
-JsonOutput changesObject(const CatalogChanges& changes) {
-    auto object = JsonOutput::object();
+JsonBuilder changesObject(const CatalogChanges& changes) {
+    auto object = JsonBuilder::object();
     object.set("format_version", changesFormatVersion);
     writeEntries(object, "discounts", changes.discounts);
     writeEntries(object, "cpus", changes.cpus);

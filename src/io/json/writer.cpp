@@ -34,62 +34,62 @@ std::size_t lastLineStart(const std::string& text) {
 
 } // namespace
 
-JsonOutput JsonOutput::object(Layout layout) {
-    JsonOutput output = list(layout);
+JsonBuilder JsonBuilder::object(Layout layout) {
+    JsonBuilder output = list(layout);
     output.m_written = "{}";
     return output;
 }
 
-JsonOutput JsonOutput::list(Layout layout) {
-    JsonOutput output;
+JsonBuilder JsonBuilder::list(Layout layout) {
+    JsonBuilder output;
     output.m_written = "[]";
     output.m_layout = layout;
     return output;
 }
 
-JsonOutput JsonOutput::scaledUp(double value, int places) {
-    JsonOutput output;
+JsonBuilder JsonBuilder::scaledUp(double value, int places) {
+    JsonBuilder output;
     if (std::isfinite(value))
         output.m_written = writeScaledUp(value, places);
     return output;
 }
 
-JsonOutput JsonOutput::percent(double share) {
+JsonBuilder JsonBuilder::percent(double share) {
     return scaledUp(share, 2);
 }
 
-JsonOutput::JsonOutput(bool value) : m_written(value ? "true" : "false") {}
-JsonOutput::JsonOutput(int value) : m_written(std::to_string(value)) {}
-JsonOutput::JsonOutput(float value) : m_written(std::isfinite(value) ? fmt::format("{}", value) : "null") {}
-JsonOutput::JsonOutput(double value) : m_written(std::isfinite(value) ? fmt::format("{}", value) : "null") {}
-JsonOutput::JsonOutput(Seconds time) : JsonOutput(scaledUp(time.value, 3)) {}
-JsonOutput::JsonOutput(std::string_view text) : m_written(jsonString(text)) {}
+JsonBuilder::JsonBuilder(bool value) : m_written(value ? "true" : "false") {}
+JsonBuilder::JsonBuilder(int value) : m_written(std::to_string(value)) {}
+JsonBuilder::JsonBuilder(float value) : m_written(std::isfinite(value) ? fmt::format("{}", value) : "null") {}
+JsonBuilder::JsonBuilder(double value) : m_written(std::isfinite(value) ? fmt::format("{}", value) : "null") {}
+JsonBuilder::JsonBuilder(Seconds time) : JsonBuilder(scaledUp(time.value, 3)) {}
+JsonBuilder::JsonBuilder(std::string_view text) : m_written(jsonString(text)) {}
 
-JsonOutput& JsonOutput::add(JsonOutput item) {
+JsonBuilder& JsonBuilder::add(JsonBuilder item) {
     m_children.push_back(std::move(item));
     return *this;
 }
 
-JsonOutput& JsonOutput::set(std::string_view key, JsonOutput value) {
+JsonBuilder& JsonBuilder::set(std::string_view key, JsonBuilder value) {
     value.m_label = jsonString(key) + ": ";
     return add(std::move(value));
 }
 
-std::string JsonOutput::text() const {
+std::string JsonBuilder::text() const {
     std::string out;
     appendIndented(out, 0);
     return out + '\n';
 }
 
 /// Gives up, returning false, once `out` is longer than the limit.
-bool JsonOutput::appendLine(std::string& out, std::size_t sizeLimit) const {
+bool JsonBuilder::appendLine(std::string& out, std::size_t sizeLimit) const {
     out += m_label;
     if (!isContainer()) {
         out += m_written;
         return out.size() <= sizeLimit;
     }
     out += m_written.front();
-    for (const JsonOutput& child : m_children) {
+    for (const JsonBuilder& child : m_children) {
         out += &child == &m_children.front() ? "" : ", ";
         if (!child.appendLine(out, sizeLimit))
             return false;
@@ -98,15 +98,15 @@ bool JsonOutput::appendLine(std::string& out, std::size_t sizeLimit) const {
     return out.size() <= sizeLimit;
 }
 
-void JsonOutput::appendIndented(std::string& out, std::size_t indent) const {
+void JsonBuilder::appendIndented(std::string& out, std::size_t indent) const {
     const std::size_t start = out.size();
     const bool unbroken = m_children.empty() || m_layout == Layout::OneLine;
     if ((unbroken || indent > 0) && appendLine(out, unbroken ? std::string::npos : lastLineStart(out) + jsonLineWidth))
         return;
     out.resize(start);
     out += m_label + m_written.front();
-    const bool fillsLines = m_written == "[]" && std::ranges::none_of(m_children, &JsonOutput::isContainer);
-    for (const JsonOutput& child : m_children) {
+    const bool fillsLines = m_written == "[]" && std::ranges::none_of(m_children, &JsonBuilder::isContainer);
+    for (const JsonBuilder& child : m_children) {
         const bool isFirst = &child == &m_children.front();
         out += isFirst ? "" : ",";
         if (fillsLines && !isFirst && out.size() + child.m_written.size() < lastLineStart(out) + jsonLineWidth)

@@ -20,8 +20,8 @@ void readSection(JsonValue object, std::optional<LanguageModel>& model) {
     object.read("caveats", model->caveats);
 }
 
-JsonOutput sectionObject(const LanguageModel& model) {
-    return JsonOutput::object()
+JsonBuilder sectionObject(const LanguageModel& model) {
+    return JsonBuilder::object()
         .set("name", model.name)
         .set("parameters", model.parameters)
         .setUnless("active_parameters", model.activeParameters, model.parameters)

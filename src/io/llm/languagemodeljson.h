@@ -9,6 +9,6 @@ namespace inferplan {
 // The "language_model" section of a scenario file.
 
 void readSection(JsonValue object, std::optional<LanguageModel>& model);
-[[nodiscard]] JsonOutput sectionObject(const LanguageModel& model);
+[[nodiscard]] JsonBuilder sectionObject(const LanguageModel& model);
 
 } // namespace inferplan

@@ -72,8 +72,8 @@ Timing readTiming(JsonValue object) {
     return timing;
 }
 
-JsonOutput timingObject(const Timing& timing) {
-    auto object = JsonOutput::object();
+JsonBuilder timingObject(const Timing& timing) {
+    auto object = JsonBuilder::object();
     object.set("device", timing.device)
         .setUnless("cores", timing.cores, 1)
         .set("precision", timing.precision)
@@ -86,9 +86,9 @@ JsonOutput timingObject(const Timing& timing) {
             .set("per_item_ms", timing.curve.line().perItem)
             .setUnless("known_up_to_batch", timing.curve.knownUpTo());
     } else {
-        auto points = JsonOutput::list();
+        auto points = JsonBuilder::list();
         for (const BatchPoint& point : timing.curve.points())
-            points.add(JsonOutput::object().set("batch", point.batch).set("latency_ms", point.time));
+            points.add(JsonBuilder::object().set("batch", point.batch).set("latency_ms", point.time));
         object.set("points", std::move(points));
     }
     return object.setUnless("source", timing.source);
@@ -106,8 +106,8 @@ Layer readLayer(JsonValue object) {
     return layer;
 }
 
-JsonOutput layerObject(const Layer& layer) {
-    return JsonOutput::object(JsonOutput::Layout::OneLine)
+JsonBuilder layerObject(const Layer& layer) {
+    return JsonBuilder::object(JsonBuilder::Layout::OneLine)
         .setUnless("name", layer.name)
         .set("kind", layer.kind)
         .setUnless("flops", layer.flops)
@@ -118,11 +118,11 @@ JsonOutput layerObject(const Layer& layer) {
 }
 
 template <class Entry>
-void setEntries(JsonOutput& object, std::string_view key, const std::vector<Entry>& entries,
-                JsonOutput (*write)(const Entry&)) {
+void setEntries(JsonBuilder& object, std::string_view key, const std::vector<Entry>& entries,
+                JsonBuilder (*write)(const Entry&)) {
     if (entries.empty())
         return;
-    auto list = JsonOutput::list();
+    auto list = JsonBuilder::list();
     for (const Entry& entry : entries)
         list.add(write(entry));
     object.set(key, std::move(list));
@@ -152,8 +152,8 @@ ModelProfile readProfileObject(JsonValue object) {
     return profile;
 }
 
-JsonOutput profileObject(const ModelProfile& profile) {
-    auto object = JsonOutput::object();
+JsonBuilder profileObject(const ModelProfile& profile) {
+    auto object = JsonBuilder::object();
     object.set("format_version", profileFormatVersion)
         .setUnless("id", profile.id)
         .set("name", profile.name)

@@ -10,6 +10,6 @@ namespace inferplan {
 
 /// Checks the layout only; checkProfile checks the values.
 [[nodiscard]] ModelProfile readProfileObject(JsonValue object);
-[[nodiscard]] JsonOutput profileObject(const ModelProfile& profile);
+[[nodiscard]] JsonBuilder profileObject(const ModelProfile& profile);
 
 } // namespace inferplan

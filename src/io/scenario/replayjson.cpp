@@ -76,14 +76,14 @@ Recording readRecording(JsonValue object, const Traffic& traffic) {
     return recording;
 }
 
-JsonOutput recordingObject(const Recording& recording, const Traffic& traffic) {
-    auto object = JsonOutput::object();
+JsonBuilder recordingObject(const Recording& recording, const Traffic& traffic) {
+    auto object = JsonBuilder::object();
     object.set("name", recording.name)
         .set("step_s", recording.step.value)
         .set("mean_per_s", recording.mean)
         .set("peak_per_s", recording.peak);
     if (const auto& log = recording.log) {
-        auto logObject = JsonOutput::object();
+        auto logObject = JsonBuilder::object();
         logObject.set("requests", static_cast<double>(log->requests))
             .set("span_s", log->span.value)
             .set("busiest_minute_per_s", log->busiestMinute)
@@ -121,8 +121,8 @@ AutoscalerSettings readAutoscaler(JsonValue object) {
     return settings;
 }
 
-JsonOutput autoscalerObject(const AutoscalerSettings& settings) {
-    return JsonOutput::object()
+JsonBuilder autoscalerObject(const AutoscalerSettings& settings) {
+    return JsonBuilder::object()
         .set("enabled", settings.enabled)
         .setUnless("min_machines", settings.minMachines)
         .setUnless("max_machines", settings.maxMachines)
@@ -146,9 +146,9 @@ Incident readIncident(JsonValue object) {
     return incident;
 }
 
-JsonOutput incidentObject(const Incident& incident) {
+JsonBuilder incidentObject(const Incident& incident) {
     const Incident usual;
-    auto object = JsonOutput::object();
+    auto object = JsonBuilder::object();
     object.set("kind", incident.kind);
     if (incident.at)
         object.set("at_s", incident.at->value);
@@ -186,8 +186,8 @@ ReplaySettings readReplayObject(JsonValue object, const Traffic& traffic) {
     return settings;
 }
 
-JsonOutput replayObject(const ReplaySettings& settings, const Traffic& traffic) {
-    auto object = JsonOutput::object();
+JsonBuilder replayObject(const ReplaySettings& settings, const Traffic& traffic) {
+    auto object = JsonBuilder::object();
     object.set("traffic", settings.traffic);
     if (settings.duration)
         object.set("duration_s", settings.duration->value);
@@ -196,7 +196,7 @@ JsonOutput replayObject(const ReplaySettings& settings, const Traffic& traffic) 
         object.set("autoscaler", autoscalerObject(settings.autoscaler));
     object.set("start_up_s", settings.startUp.value);
     if (!settings.incidents.empty()) {
-        auto events = JsonOutput::list();
+        auto events = JsonBuilder::list();
         for (const Incident& incident : settings.incidents)
             events.add(incidentObject(incident));
         object.set("events", std::move(events));
@@ -221,8 +221,8 @@ DeploymentSettings readDeploymentObject(JsonValue object) {
     return settings;
 }
 
-JsonOutput deploymentObject(const DeploymentSettings& settings) {
-    return JsonOutput::object()
+JsonBuilder deploymentObject(const DeploymentSettings& settings) {
+    return JsonBuilder::object()
         .setUnless("model_store", settings.modelStore)
         .setUnless("server_image", settings.serverImage)
         .setUnless("preprocess_image", settings.preprocessImage)

@@ -61,10 +61,10 @@ void readSection(JsonValue object, Traffic& traffic) {
     }
 }
 
-JsonOutput sectionObject(const Traffic& traffic) {
+JsonBuilder sectionObject(const Traffic& traffic) {
     const ArrivalPattern& pattern = traffic.pattern;
     const ArrivalPattern usual;
-    auto object = JsonOutput::object();
+    auto object = JsonBuilder::object();
     object.set("peak_per_s", traffic.peak)
         .set("average_per_s", traffic.average)
         .set("shape", pattern.shape)
@@ -90,8 +90,8 @@ void readSection(JsonValue object, Batching& batching) {
     object.read("jitter", batching.jitter);
 }
 
-JsonOutput sectionObject(const Batching& batching) {
-    return JsonOutput::object()
+JsonBuilder sectionObject(const Batching& batching) {
+    return JsonBuilder::object()
         .set("max_batch", batching.maxBatch)
         .set("max_delay_ms", batching.maxDelay)
         .setUnless("automatic", batching.automatic)
@@ -108,10 +108,10 @@ void readSection(JsonValue object, Target& target) {
     object.read("cpu_limit", target.cpuLimit);
 }
 
-JsonOutput sectionObject(const Target& target) {
-    return JsonOutput::object()
+JsonBuilder sectionObject(const Target& target) {
+    return JsonBuilder::object()
         .set("latency_ms", target.latency)
-        .set("percentile", JsonOutput::percent(target.percentile))
+        .set("percentile", JsonBuilder::percent(target.percentile))
         .set("spares", target.spares)
         .set("cpu_limit", target.cpuLimit);
 }
@@ -124,8 +124,8 @@ void readSection(JsonValue object, Preprocessing& preprocessing) {
     object.read("tensor", preprocessing.tensor);
 }
 
-JsonOutput sectionObject(const Preprocessing& preprocessing) {
-    return JsonOutput::object()
+JsonBuilder sectionObject(const Preprocessing& preprocessing) {
+    return JsonBuilder::object()
         .set("time_ms", preprocessing.time)
         .set("on", preprocessing.placement)
         .set("gateway", preprocessing.gateway)
@@ -141,8 +141,8 @@ void readMarket(JsonValue object, Market& market, const Catalog& catalog) {
     object.read("pricing", market.pricing);
 }
 
-JsonOutput sectionObject(const Market& market) {
-    return JsonOutput::object()
+JsonBuilder sectionObject(const Market& market) {
+    return JsonBuilder::object()
         .set("provider", market.provider)
         .set("region", market.region)
         .set("pricing", market.pricing);
@@ -157,8 +157,8 @@ void readSection(JsonValue object, SideChoice& choice) {
     object.read("gateway_count", choice.gatewayCount);
 }
 
-JsonOutput sectionObject(const SideChoice& choice) {
-    return JsonOutput::object()
+JsonBuilder sectionObject(const SideChoice& choice) {
+    return JsonBuilder::object()
         .set("instance", choice.instance)
         .setUnless("precision", choice.precision)
         .setUnless("runtime", choice.runtime)
@@ -175,8 +175,8 @@ void readSection(JsonValue object, SearchScope& search) {
     object.read("keep_preprocessing", search.keepPreprocessing);
 }
 
-JsonOutput sectionObject(const SearchScope& search) {
-    return JsonOutput::object()
+JsonBuilder sectionObject(const SearchScope& search) {
+    return JsonBuilder::object()
         .set("instance", search.instance)
         .setUnless("precisions", search.precisions, SearchScope{}.precisions)
         .setUnless("count", search.count)
@@ -240,10 +240,10 @@ Scenario readScenario(const JsonDocument& document, const Catalog& catalog) {
 }
 
 std::string scenarioToJson(const Scenario& scenario) {
-    auto root = JsonOutput::object();
+    auto root = JsonBuilder::object();
     root.set("format_version", scenarioFormatVersion)
         .set("name", scenario.name)
-        .set("model", isBuiltin(scenario.model) ? JsonOutput(scenario.model.id) : profileObject(scenario.model))
+        .set("model", isBuiltin(scenario.model) ? JsonBuilder(scenario.model.id) : profileObject(scenario.model))
         .set("traffic", sectionObject(scenario.traffic))
         .set("batching", sectionObject(scenario.batching))
         .set("target", sectionObject(scenario.target))
