@@ -16,11 +16,15 @@
 #include <algorithm>
 #include <fstream>
 #include <set>
+#include <utility>
 
 namespace inferplan {
 namespace {
 
 constexpr Bytes largestText = gigabytes(2);
+constexpr Bytes largestLog = gigabytes(10);
+/// How much of a text's start tells its format.
+constexpr std::size_t recognisedBytes = std::size_t{1} << 22U;
 
 template <class Content>
 struct TextFormat {
@@ -162,27 +166,45 @@ Imported importSource(Source source, const Catalog& catalog, bool expectsTraffic
     if (source.text.starts_with("version https://git-lfs"))
         source.refuse(phrase("This is Git LFS's pointer to a file, not the file. Run \"git lfs pull\" first."));
 
-    const std::string_view start = source.text.substr(0, 1U << 22U);
+    const std::string_view start = source.text.substr(0, recognisedBytes);
+    // Only tables and logs are read in pieces.
+    std::string wholeText;
+    const auto whole = [&]() -> const Source& {
+        if (!source.rest.empty()) {
+            wholeText = std::exchange(source.rest, {}).wholeFile(largestText);
+            source.text = withoutCodeFence(wholeText);
+        }
+        return source;
+    };
     for (const auto& [format, recognises, read] : monitoringFormats) {
         if (recognises(afterLeadingComments(start)))
-            return {source.origin, format, read(source)};
+            return {source.origin, format, read(whole())};
     }
     if (isOneObject(source.text))
-        return importObject(source, catalog, shape);
+        return importObject(whole(), catalog, shape);
     // A configuration's name or comments may quote anything, but only outside them do its fields count.
     if (isTritonConfig(start))
-        return {source.origin, FileFormat::TritonConfig, readTritonConfig(source)};
+        return {source.origin, FileFormat::TritonConfig, readTritonConfig(whole())};
     for (const auto& [format, recognises, read] : benchmarkFormats) {
         if (recognises(start))
-            return {source.origin, format, checkedBenchmark(read(source), source, catalog)};
+            return {source.origin, format, checkedBenchmark(read(whole()), source, catalog)};
     }
     return importTable(source, catalog, expectsTraffic);
 }
 
 Imported importPath(const std::filesystem::path& path, const Catalog& catalog, const ImportHints& hints,
                     bool expectsTraffic) {
-    if (looksLikeOnnx(firstBytes(path)))
+    const std::string firstPart = firstBytes(path);
+    if (looksLikeOnnx(firstPart))
         return {path.string(), FileFormat::Onnx, readOnnxModel(path, hints.shape)};
+    // A pipe cannot be read twice, and UTF-16, with its zero bytes, cannot be cut into lines before it is decoded.
+    if (!firstPart.empty() && !mentions(firstPart, {"\0", 1})) {
+        refuseKnownBinary(firstPart, path);
+        UnreadText rest(path, largestLog, hints.progress);
+        const std::string text = rest.takeLines(recognisedBytes);
+        return importSource({text, path.string(), hints.answers, std::move(rest)}, catalog, expectsTraffic,
+                            hints.shape);
+    }
     const std::string text =
         decodeText(readFile(path, largestText, [&path](std::string_view start) { refuseKnownBinary(start, path); }));
     return importSource({text, path.string(), hints.answers}, catalog, expectsTraffic, hints.shape);

@@ -55,6 +55,7 @@ struct EnumNames<FileFormat> {
 struct ImportHints {
     Answers answers;
     std::vector<int> shape; ///< The shape of an ONNX model's input, or an encoder's sequence length.
+    ReadProgress progress;
 };
 
 struct Imported {

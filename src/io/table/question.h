@@ -2,6 +2,7 @@
 
 #include "core/text/inputerror.h"
 #include "core/text/names.h"
+#include "io/files/textfile.h"
 
 #include <map>
 #include <memory>
@@ -47,6 +48,7 @@ struct Source {
     std::string_view text;
     std::string origin;
     Answers answers;
+    UnreadText rest; ///< What follows `text` in a long table or log. RowReader and the log reader go on into it.
 
     [[nodiscard]] bool hasAnswer(Doubt doubt) const { return answers.contains(doubt); }
     /// The index of the choice that the user made. Throws OpenQuestion when there is none.

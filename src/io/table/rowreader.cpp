@@ -12,17 +12,28 @@ constexpr bool isLineEnd(char c) {
 }
 
 /// Far more than any table has. It bounds the memory that one endless line can take.
-constexpr std::size_t mostCells = 16'384;
+constexpr std::size_t maxCells = 16'384;
 
 } // namespace
 
 bool RowReader::next() {
-    while (m_at < m_text.size()) {
+    for (readAhead(); m_at < m_text.size(); readAhead()) {
         readRow();
         if (!isDecoration())
             return true;
     }
     return false;
+}
+
+/// Keeps some text in hand beyond the next line, since a quoted cell may run over several lines.
+void RowReader::readAhead() {
+    constexpr std::size_t minAhead = std::size_t{1} << 16U;
+    if (m_at + minAhead < m_text.size() || m_rest.empty())
+        return;
+    m_piece = std::make_shared<const std::string>(std::string(m_text.substr(std::min(m_at, m_text.size()))) +
+                                                  m_rest.takeLines());
+    m_text = *m_piece;
+    m_at = 0;
 }
 
 void RowReader::readRow() {
@@ -34,7 +45,7 @@ void RowReader::readRow() {
             ++m_at;
         const std::optional<std::string_view> quoted = readQuotedCell();
         const std::string_view cell = withoutBlanks(quoted ? *quoted : readPlainCell());
-        if (m_cells.size() < mostCells)
+        if (m_cells.size() < maxCells)
             m_cells.push_back(cell);
         more = m_at < m_text.size() && !isLineEnd(m_text[m_at]);
     }
@@ -55,7 +66,9 @@ bool RowReader::endsCell(std::size_t at) const {
 std::string_view RowReader::readPlainCell() {
     const std::size_t start = m_at;
     std::size_t end = start;
-    while (!endsCell(end))
+    // Most of a long log's time is spent here, so only the characters that could end a cell get the full test.
+    const char mark = m_separator == Separator::Gap ? ' ' : static_cast<char>(m_separator);
+    while (end < m_text.size() && ((m_text[end] != mark && !isLineEnd(m_text[end])) || !endsCell(end)))
         ++end;
     m_at = end;
     return m_text.substr(start, end - start);

@@ -1,6 +1,9 @@
 #pragma once
 
+#include "io/files/textfile.h"
+
 #include <deque>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -21,7 +24,9 @@ enum class Separator : char {
 /// Cuts text into rows of cells, one row at a time. Quotes follow RFC 4180; a stray one is taken as text.
 class RowReader {
 public:
-    RowReader(std::string_view text, Separator separator) : m_text(text), m_separator(separator) {}
+    /// Reads the text, which must outlive it, and then the `rest` of its file.
+    RowReader(std::string_view text, Separator separator, UnreadText rest = {})
+        : m_text(text), m_rest(std::move(rest)), m_separator(separator) {}
 
     /// Moves to the next row that holds anything. Code fences and rules such as |---|---| hold nothing.
     bool next();
@@ -32,6 +37,7 @@ public:
     [[nodiscard]] std::size_t line() const { return m_line; }
 
 private:
+    void readAhead();
     void readRow();
     std::string_view readPlainCell();
     std::optional<std::string_view> readQuotedCell();
@@ -39,6 +45,8 @@ private:
     [[nodiscard]] bool isDecoration() const;
 
     std::string_view m_text;
+    UnreadText m_rest;
+    std::shared_ptr<const std::string> m_piece; ///< What `m_text` shows once the first text is used up.
     Separator m_separator;
     std::size_t m_at = 0;
     std::size_t m_line = 0;

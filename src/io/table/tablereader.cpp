@@ -9,7 +9,7 @@ namespace inferplan {
 TableReader::TableReader(const Source& source) : TableReader(source, findLayout(source.text)) {}
 
 TableReader::TableReader(const Source& source, SheetLayout layout)
-    : m_source(source), m_layout(std::move(layout)), m_rows(source.text, m_layout.separator) {}
+    : m_source(source), m_layout(std::move(layout)), m_rows(source.text, m_layout.separator, source.rest) {}
 
 bool TableReader::has(CellKind kind) const {
     return std::ranges::find(columns(), kind, &TableColumn::kind) != columns().end();
@@ -49,7 +49,7 @@ bool TableReader::next() {
 }
 
 void TableReader::rewind() {
-    m_rows = RowReader(m_source.text, m_layout.separator);
+    m_rows = RowReader(m_source.text, m_layout.separator, m_source.rest);
 }
 
 /// As it does where several files were joined.

@@ -46,6 +46,13 @@ void forEachLogLine(std::string_view text, const Visit& visit) {
     }
 }
 
+template <class Visit>
+void forEachLogLine(const Source& source, const Visit& visit) {
+    forEachLogLine(source.text, visit);
+    for (UnreadText rest = source.rest; !rest.empty();)
+        forEachLogLine(rest.takeLines(), visit);
+}
+
 /// The start of a log, which shows what kind it is.
 struct LogSample {
     std::vector<double> times;
@@ -95,7 +102,7 @@ TrafficFile readLoggedSeries(const Source& source, const std::string& field) {
         TrafficSeries series{.name = field};
         if (const std::optional<Seconds> period = ratePeriodIn(Words(field)))
             series.meaning = {ValueMeaning::Kind::Rate, *period};
-        forEachLogLine(source.text, [&](std::string_view line) {
+        forEachLogLine(source, [&](std::string_view line) {
             const std::optional<Seconds> time = timeInLine(line, calendar);
             const std::optional<double> value = leadingNumber(fieldOfLine(line, field));
             if (time && value)
@@ -112,7 +119,7 @@ TrafficFile readLoggedRequests(const Source& source, const RequestFilter& filter
         std::vector<double> times;
         RequestFilter records = filter;
         linesWithoutTime = 0;
-        forEachLogLine(source.text, [&](std::string_view line) {
+        forEachLogLine(source, [&](std::string_view line) {
             const std::optional<Seconds> time = timeInLine(line, calendar);
             if (!time)
                 ++linesWithoutTime;

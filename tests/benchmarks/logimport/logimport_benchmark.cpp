@@ -5,6 +5,8 @@
 #include <fstream>
 #include <random>
 
+#include <sys/resource.h>
+
 namespace inferplan {
 namespace {
 
@@ -23,6 +25,13 @@ void writeRequestLog(const std::filesystem::path& path, std::int64_t lines) {
     }
 }
 
+/// The most memory that this process has held so far. The logs grow from run to run, so it is the current run's.
+double peakMegabytes() {
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    return static_cast<double>(usage.ru_maxrss) * 1024 / 1e6; // Linux counts in KiB.
+}
+
 void importRequestLog(benchmark::State& state) {
     const std::int64_t lines = state.range(0);
     const std::filesystem::path path =
@@ -32,6 +41,7 @@ void importRequestLog(benchmark::State& state) {
         if (importTraffic(path).recording.log.value().requests != static_cast<std::uint64_t>(lines))
             state.SkipWithError("Requests were lost.");
     }
+    state.counters["peak_MB"] = peakMegabytes();
     state.SetItemsProcessed(state.iterations() * lines);
     state.SetBytesProcessed(state.iterations() * static_cast<std::int64_t>(std::filesystem::file_size(path)));
     std::filesystem::remove(path);
