@@ -2,6 +2,7 @@
 
 #include "charts/canvas.h"
 #include "charts/captions.h"
+#include "charts/inputfiles.h"
 #include "charts/readout.h"
 
 #include <QFileDialog>
@@ -44,6 +45,8 @@ void ChartView::askToSave(const QString& suffix) {
     if (dialog.exec() != QDialog::Accepted)
         return;
     const QString path = dialog.selectedFiles().constFirst();
+    if (!mayWriteTo(this, path))
+        return;
     if (const std::optional<QString> reason = save(path)) {
         QMessageBox box(QMessageBox::Warning, tr("Save Chart"), tr("%1 could not be saved. %2").arg(path, *reason),
                         QMessageBox::Ok, this);

@@ -3,6 +3,7 @@
 
 #include "cli/catalog/commandcatalog.h"
 #include "cli/command.h"
+#include "cli/outputguard.h"
 #include "core/text/inputerror.h"
 #include "core/text/text.h"
 #include "core/version.h"
@@ -112,7 +113,9 @@ ExitStatus parseAndRun(std::vector<std::string> words, std::ostream& out, std::o
     const Command& command = *std::ranges::find(commands, parser.get_name(), &Command::name);
     Console console(out, err);
     forgetCommandCatalog();
-    return command.run(argumentsOf(parser, command), console);
+    const Arguments arguments = argumentsOf(parser, command);
+    refuseOutputsOverInputs(arguments);
+    return command.run(arguments, console);
 }
 
 } // namespace

@@ -1,8 +1,12 @@
 #include "gui/windowtest.h"
 
 #include "io/builtin/builtin.h"
+#include "io/scenario/scenariofile.h"
 
 #include <QComboBox>
+#include <QFileDialog>
+#include <QFileInfo>
+#include <QLineEdit>
 #include <QMenu>
 #include <QMessageBox>
 #include <QProcess>
@@ -108,6 +112,21 @@ TEST_F(Files, AFailedSaveKeepsTheChanges) {
     trigger("saveAction");
     EXPECT_THAT(lastMessage, HasSubstr("mine.json"));
     EXPECT_TRUE(window->isWindowModified());
+}
+
+TEST_F(Files, TheUsersOwnModelsStayInTheList) {
+    window->files().openFile(writeFile("detector.json", detectorProfile));
+    const ModelProfile detector = scenario().model;
+    choose("model", "resnet50");
+    window->document().edit("Edit", [](Scenario& s) { s.model.outputValues = 7; });
+    const ModelProfile changedBuiltin = scenario().model;
+    choose("model", "resnet50");
+    EXPECT_TRUE(isBuiltin(scenario().model));
+    choose("model", "own-1");
+    EXPECT_EQ(scenario().model, detector);
+    choose("model", "own-2");
+    EXPECT_EQ(scenario().model, changedBuiltin);
+    EXPECT_TRUE(child<QComboBox>("model").currentText().endsWith(", your own"));
 }
 
 TEST_F(Files, TheGeometryIsRemembered) {

@@ -4,6 +4,7 @@
 #include "io/builtin/builtin.h"
 
 #include <QApplication>
+#include <QDir>
 #include <QMessageBox>
 #include <QProcess>
 #include <QSignalSpy>
@@ -57,6 +58,7 @@ TEST_F(RecoveryTest, RestoresAnEditAfterACrash) {
     EXPECT_EQ(scenario().traffic.peak.value, 1234);
     EXPECT_EQ(window->document().path(), savedFile());
     EXPECT_TRUE(window->document().isModified());
+    EXPECT_FALSE(window->document().hasChangedOnDisk());
     startAgain(); // Any dialog would fail the test.
 }
 
@@ -68,6 +70,30 @@ TEST_F(RecoveryTest, KeepsTheCopyUntilItIsRestoredOrDiscarded) {
         EXPECT_EQ(scenario().traffic.peak.value, 500);
     }
     startAgain();
+}
+
+TEST_F(RecoveryTest, KnowsThatTheFileChangedAfterTheCrash) {
+    crashAnotherWindow();
+    writeFile("plan für später.json", "{}");
+    expectMessage(QMessageBox::Yes);
+    startAgain();
+    EXPECT_TRUE(window->document().hasChangedOnDisk());
+}
+
+TEST_F(RecoveryTest, MakesNothingInTheWorkingFolderWithoutAHome) {
+    const QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    const QString workingFolder = QDir::currentPath();
+    const auto variables = {"HOME", "XDG_DATA_HOME", "INFERPLAN_DATA_DIR"};
+    std::ranges::for_each(variables, qunsetenv);
+    QDir::setCurrent(folder.path());
+    {
+        Recovery recovery(window->document());
+        recovery.offerLostWork(window.get(), builtinCatalog());
+        EXPECT_TRUE(QDir().isEmpty(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot));
+    }
+    QDir::setCurrent(workingFolder);
+    for (const char* variable : variables)
+        qputenv(variable, environment.value(variable).toLocal8Bit());
 }
 
 TEST_F(RecoveryTest, LeavesARunningWindowsCopyAlone) {

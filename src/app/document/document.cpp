@@ -5,7 +5,21 @@
 #include "io/scenario/checks.h"
 #include "io/scenario/scenariofile.h"
 
+#include <QCryptographicHash>
+#include <QFileInfo>
+
 namespace inferplan {
+namespace {
+
+/// Digests the content, since a time stamp also changes when nothing else does, and a copy can keep an old one.
+QByteArray digestOfFile(const QString& path) {
+    QFile file(path);
+    QCryptographicHash hash(QCryptographicHash::Sha1);
+    return QFileInfo(path).isFile() && file.open(QIODevice::ReadOnly) && hash.addData(&file) ? hash.result()
+                                                                                             : QByteArray();
+}
+
+} // namespace
 
 class Document::EditScenario final : public QUndoCommand {
 public:
@@ -76,6 +90,7 @@ void Document::editInGesture(const QString& text, const Change& change) {
 
 void Document::reset(Scenario scenario, const QString& path) {
     m_path = path;
+    m_fileDigest = digestOfFile(path);
     m_undoStack.clear();
     show(unpackedScenario(std::move(scenario), m_ownChanges, baseCatalog()));
     emit fileStateChanged();
@@ -85,8 +100,13 @@ void Document::saveAs(const QString& path) {
     checkScenario(m_scenario, catalog()); // Undo can bring back the name of a machine that has been removed since.
     saveScenario(scenarioToSave(), toPath(path));
     m_path = path;
+    m_fileDigest = digestOfFile(path);
     m_undoStack.setClean();
     emit fileStateChanged();
+}
+
+bool Document::hasChangedOnDisk() const {
+    return QFileInfo(m_path).isFile() && digestOfFile(m_path) != m_fileDigest;
 }
 
 void Document::show(Scenario scenario) {

@@ -47,6 +47,11 @@ public:
     void saveAs(const QString& path);
 
     [[nodiscard]] const QString& path() const { return m_path; }
+    /// Stands for what the file held when it was last opened or saved.
+    [[nodiscard]] const QByteArray& fileDigest() const { return m_fileDigest; }
+    void setFileDigest(const QByteArray& digest) { m_fileDigest = digest; }
+    /// Whether the file now holds something else. One that has been deleted has nothing to lose, and has not.
+    [[nodiscard]] bool hasChangedOnDisk() const;
     [[nodiscard]] bool isModified() const { return !m_undoStack.isClean(); }
     [[nodiscard]] QUndoStack& undoStack() { return m_undoStack; }
 
@@ -67,6 +72,7 @@ private:
     const Catalog* m_ownCatalog;
     const Catalog* m_catalog;
     QString m_path;
+    QByteArray m_fileDigest;
     QUndoStack m_undoStack;
     int m_gesture = 0;
 };

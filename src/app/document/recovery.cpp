@@ -17,29 +17,38 @@
 namespace inferplan {
 namespace {
 
-QDir recoveryFolder() {
-    QDir folder(QFile::decodeName((dataFolder() / "recovery").c_str()));
+/// Empty when the user has no data folder. No copies are kept then.
+std::optional<QDir> recoveryFolder() {
+    if (dataFolder().empty())
+        return std::nullopt;
+    QDir folder(dataFolder() / "recovery");
     folder.mkpath(".");
     return folder;
 }
 
-void removeCopy(const QString& stem) {
-    QFile::remove(stem + ".json");
-    QFile::remove(stem + ".origin");
+QString newCopyStem() {
+    const std::optional<QDir> folder = recoveryFolder();
+    return folder ? folder->filePath(QUuid::createUuid().toString(QUuid::Id128)) : QString();
 }
 
-/// The file that the changes were made to. Empty when they never had one.
-QString originOf(const QString& stem) {
-    QFile file(stem + ".origin");
-    return file.open(QIODevice::ReadOnly) ? QString::fromUtf8(file.readAll()) : QString();
+void removeCopy(const QString& stem) {
+    if (stem.isEmpty())
+        return;
+    for (const char* suffix : {".json", ".origin", ".digest"})
+        QFile::remove(stem + suffix);
+}
+
+/// Reads one of the small files beside a copy. Empty when it is missing.
+QByteArray noteBesideCopy(const QString& path) {
+    QFile file(path);
+    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
 }
 
 } // namespace
 
-Recovery::Recovery(Document& document)
-    : m_document(document),
-      m_stem(recoveryFolder().filePath(QUuid::createUuid().toString(QUuid::Id128))),
-      m_lock(m_stem + ".lock") {
+Recovery::Recovery(Document& document) : m_document(document), m_stem(newCopyStem()), m_lock(m_stem + ".lock") {
+    if (m_stem.isEmpty())
+        return;
     m_lock.tryLock();
     // Writing waits for a pause, so that it never holds up a drag.
     m_pause.setSingleShot(true);
@@ -61,6 +70,7 @@ bool Recovery::updateCopy() {
         return false;
     try {
         writeFileAtomically(toPath(m_stem + ".origin"), m_document.path().toStdString());
+        writeFileAtomically(toPath(m_stem + ".digest"), m_document.fileDigest().toStdString());
         saveScenario(m_document.scenarioToSave(), toPath(m_stem + ".json"));
     } catch (const InputError& error) { // A dialog after every edit would be worse than having no copy.
         qWarning("No recovery copy: %s", error.what());
@@ -71,9 +81,11 @@ bool Recovery::updateCopy() {
 }
 
 void Recovery::offerLostWork(QWidget* window, const Catalog& catalog) {
-    const QDir folder = recoveryFolder();
-    for (const QFileInfo& entry : folder.entryInfoList({"*.json", "*.lock"}, QDir::Files, QDir::Time)) {
-        const QString stem = folder.filePath(entry.completeBaseName());
+    const std::optional<QDir> folder = recoveryFolder();
+    if (!folder)
+        return;
+    for (const QFileInfo& entry : folder->entryInfoList({"*.json", "*.lock"}, QDir::Files, QDir::Time)) {
+        const QString stem = folder->filePath(entry.completeBaseName());
         QLockFile lock(stem + ".lock");
         lock.setStaleLockTime(0); // Only the end of its process frees a copy, however long a window stays open.
         // Taking a dead window's lock also clears it away.
@@ -83,7 +95,7 @@ void Recovery::offerLostWork(QWidget* window, const Catalog& catalog) {
 }
 
 bool Recovery::offer(const QString& stem, QWidget* window, const Catalog& catalog) {
-    const QString origin = originOf(stem);
+    const QString origin = QString::fromUtf8(noteBesideCopy(stem + ".origin"));
     const QString when = QFileInfo(stem + ".json").lastModified().toString("yyyy-MM-dd HH:mm");
     const QString what = origin.isEmpty() ? tr("a new scenario") : QDir::toNativeSeparators(origin);
     QMessageBox box(QMessageBox::Question, tr("Recover Unsaved Work"),
@@ -100,6 +112,7 @@ bool Recovery::offer(const QString& stem, QWidget* window, const Catalog& catalo
     const auto restore = [&] { m_document.reset(loadScenario(toPath(stem + ".json"), catalog), origin); };
     if (answer != QMessageBox::Yes || !attempt(window, box.windowTitle(), restore))
         return false;
+    m_document.setFileDigest(noteBesideCopy(stem + ".digest")); // The file may have changed since the crash.
     m_document.undoStack().resetClean();
     if (updateCopy())
         removeCopy(stem);

@@ -32,7 +32,7 @@ private:
     bool offer(const QString& stem, QWidget* window, const Catalog& catalog);
 
     Document& m_document;
-    QString m_stem; ///< The copy's path without its suffix.
+    QString m_stem; ///< The copy's path without its suffix. Empty when there is no folder for one.
     QLockFile m_lock;
     QTimer m_pause;
 };

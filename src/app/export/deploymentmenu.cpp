@@ -44,6 +44,9 @@ bool DeploymentMenu::exportTo(const QString& folder, Side side) {
         Planner planner(m_plans.catalog(), builtinCalibration());
         const Deployment deployment = deploymentOf(planner, m_plans.document().scenario(), side);
         const std::vector<ExportFile> files = exportFiles(deployment, deploymentGuide(deployment), toPath(folder));
+        if (!std::ranges::all_of(files,
+                                 [this](const auto& file) { return mayWriteTo(this, toQt(file.path.string())); }))
+            return;
         if (const auto foreign = foreignFilesInTheWay(files); !foreign.empty() && !mayReplace(toQt(listed(foreign))))
             return;
         writeExport(files);

@@ -12,6 +12,15 @@
 #include <QUrl>
 
 namespace inferplan {
+namespace {
+
+FileKind fileKindOf(const ImportItem& item) {
+    if (item.imported && item.imported->is<Scenario>())
+        return FileKind::Scenario;
+    return item.imported && item.imported->is<ModelProfile>() ? FileKind::Profile : FileKind::Other;
+}
+
+} // namespace
 
 QStringList localFilesIn(const QMimeData& data) {
     QStringList paths;
@@ -50,6 +59,8 @@ bool Importer::importItems(std::vector<ImportItem> items) {
             showProblem(m_window, tr("Import"), toQt(item.problem));
             return false;
         }
+        if (!item.pasted)
+            noteInputFile(m_window, toQt(item.origin), fileKindOf(item));
     }
     // A scenario among several files is opened first, and the others are imported into it.
     const auto scenario = std::ranges::find_if(

@@ -3,7 +3,6 @@
 #include "app/planning/planservice.h"
 #include "app/widgets/wheelguard.h"
 #include "core/planning/edits.h"
-#include "io/builtin/builtin.h"
 #include "ui_inputpanel.h"
 
 #include <QMenu>
@@ -75,23 +74,13 @@ void InputPanel::foldSections() {
 }
 
 void InputPanel::bindModel() {
-    Choices builtIn;
-    for (const BuiltinEntry& entry : builtinModels())
-        builtIn.push_back({entry.id, toQt(entry.name)});
+    m_binder.onShow([this](const Scenario& s) { m_models.setCurrent(s.model); });
     m_binder.choice(
-        m_ui->model, tr("Change Model"),
-        [builtIn](const Scenario& s) {
-            Choices choices = builtIn;
-            if (const auto own = std::ranges::find(choices, s.model.id, &Choice::id); own != choices.end())
-                own->label = toQt(s.model.name);
-            else
-                choices.insert(choices.begin(), {s.model.id, toQt(s.model.name)});
-            return choices;
-        },
-        [](const Scenario& s) { return s.model.id; },
-        [](Scenario& s, const std::string& id) {
-            if (auto model = builtinModel(id); model && id != s.model.id)
-                setModel(s, std::move(*model));
+        m_ui->model, tr("Change Model"), [this](const Scenario& /*s*/) { return m_models.choices(); },
+        [this](const Scenario& /*s*/) { return m_models.currentId(); },
+        [this](Scenario& s, const std::string& id) {
+            if (id != m_models.currentId())
+                setModel(s, m_models.model(id));
         });
     m_binder.onShow([this](const Scenario& s) { m_ui->modelFold->setSummary(toQt(s.model.name)); });
 }

@@ -2,6 +2,7 @@
 
 #include "app/inputs/binder.h"
 #include "app/inputs/choices.h"
+#include "app/inputs/modelchoices.h"
 
 #include <QWidget>
 
@@ -58,6 +59,7 @@ private:
     PlanService& m_plans;
     Binder m_binder;
     MarketChoices m_choices;
+    ModelChoices m_models;
 };
 
 } // namespace inferplan

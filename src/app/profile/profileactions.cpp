@@ -43,7 +43,8 @@ void ProfileActions::edit() {
 void ProfileActions::save() {
     const ModelProfile model = m_document.scenario().model;
     const QString title = tr("Save Profile");
-    const QString path = askSavePath(m_window, title, fileNameFor(model.name, "json"), tr("Model profiles (*.json)"));
+    const QString path =
+        askSavePath(m_window, title, fileNameFor(model.name, "json"), tr("Model profiles (*.json)"), FileKind::Profile);
     if (!path.isEmpty())
         attempt(m_window, title, [&] { saveProfile(model, toPath(path)); });
 }

@@ -41,7 +41,9 @@ bool attempt(QWidget* parent, const QString& title, const std::function<void()>&
 QString askOpenPath(QWidget* parent, const QString& title, const QString& filter) {
     QFileDialog dialog(parent, title, lastFolder(), filter);
     dialog.setFileMode(QFileDialog::ExistingFile);
-    return chosenPath(dialog);
+    const QString path = chosenPath(dialog);
+    noteInputFile(parent, path);
+    return path;
 }
 
 QStringList askOpenPaths(QWidget* parent, const QString& title, const QString& filter) {
@@ -50,12 +52,14 @@ QStringList askOpenPaths(QWidget* parent, const QString& title, const QString& f
     return chosenPath(dialog).isEmpty() ? QStringList() : dialog.selectedFiles();
 }
 
-QString askSavePath(QWidget* parent, const QString& title, const QString& suggestedName, const QString& filter) {
+QString askSavePath(QWidget* parent, const QString& title, const QString& suggestedName, const QString& filter,
+                    FileKind kind) {
     QFileDialog dialog(parent, title, lastFolder(), filter);
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setDefaultSuffix(QFileInfo(suggestedName).suffix());
     dialog.selectFile(suggestedName);
-    return chosenPath(dialog);
+    const QString path = chosenPath(dialog);
+    return mayWriteTo(parent, path, kind) ? path : QString();
 }
 
 QString askFolder(QWidget* parent, const QString& title) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "charts/inputfiles.h"
+
 #include <QStringList>
 
 #include <functional>
@@ -18,9 +20,10 @@ bool attempt(QWidget* parent, const QString& title, const std::function<void()>&
 
 [[nodiscard]] QString askOpenPath(QWidget* parent, const QString& title, const QString& filter);
 [[nodiscard]] QStringList askOpenPaths(QWidget* parent, const QString& title, const QString& filter);
-/// A name that is typed without a suffix gets that of `suggestedName`.
+/// A name that is typed without a suffix gets that of `suggestedName`. A file that the window has read is refused,
+/// unless it is of this `kind`.
 [[nodiscard]] QString askSavePath(QWidget* parent, const QString& title, const QString& suggestedName,
-                                  const QString& filter);
+                                  const QString& filter, FileKind kind = FileKind::Other);
 [[nodiscard]] QString askFolder(QWidget* parent, const QString& title);
 
 /// A file name made from a scenario's or a model's name: "photo-service.pdf".

@@ -4,12 +4,15 @@
 #include "app/widgets/dialogs.h"
 #include "app/widgets/qttext.h"
 #include "io/builtin/builtin.h"
+#include "io/catalog/usercatalog.h"
+#include "io/files/files.h"
 #include "io/scenario/scenariofile.h"
 
 #include <QAbstractSpinBox>
 #include <QDir>
 #include <QMenu>
 #include <QMessageBox>
+#include <QPushButton>
 #include <QSettings>
 
 namespace inferplan {
@@ -35,7 +38,11 @@ QString menuText(QString text) {
 FileController::FileController(Document& document, QWidget* window)
     : m_document(document),
       m_window(window),
-      m_importer(document, window, [this](const QString& path) { return openScenario(path); }) {}
+      m_importer(document, window, [this](const QString& path) { return openScenario(path); }) {
+    noteInputFile(window, toQt(userCatalogPath().string()));
+    connect(&document, &Document::fileStateChanged, this,
+            [this] { noteInputFile(m_window, m_document.path(), FileKind::Scenario); });
+}
 
 bool FileController::openFiles(const QStringList& paths) {
     commitTyping();
@@ -83,16 +90,33 @@ bool FileController::save() {
 bool FileController::saveAs() {
     const QString name =
         m_document.path().isEmpty() ? fileNameFor(m_document.scenario().name, "json") : m_document.path();
-    const QString path = askSavePath(m_window, tr("Save Scenario"), name, tr("Scenarios (*.json)"));
+    const QString path = askSavePath(m_window, tr("Save Scenario"), name, tr("Scenarios (*.json)"), FileKind::Scenario);
     return !path.isEmpty() && saveTo(path);
 }
 
 bool FileController::saveTo(const QString& path) {
     commitTyping();
+    if (isSameFile(toPath(path), toPath(m_document.path())) && m_document.hasChangedOnDisk()) {
+        const int answer = askAboutChangedFile();
+        if (answer != QMessageBox::Yes)
+            return answer == QMessageBox::Save && saveAs();
+    }
     return attempt(m_window, tr("Save Scenario"), [&] {
         m_document.saveAs(path);
         rememberFile(path);
     });
+}
+
+int FileController::askAboutChangedFile() {
+    QMessageBox box(QMessageBox::Warning, tr("Save Scenario"),
+                    tr("%1 has changed on disk since it was opened or saved here. Replacing it loses those changes.")
+                        .arg(QDir::toNativeSeparators(m_document.path())),
+                    QMessageBox::Yes | QMessageBox::Save | QMessageBox::Cancel, m_window);
+    box.setTextFormat(Qt::PlainText);
+    box.button(QMessageBox::Yes)->setText(tr("&Replace"));
+    box.button(QMessageBox::Save)->setText(tr("Save &As…"));
+    box.setDefaultButton(QMessageBox::Save);
+    return box.exec();
 }
 
 bool FileController::mayDiscard() {

@@ -37,6 +37,8 @@ public:
 private:
     bool openScenario(const QString& path);
     bool saveTo(const QString& path);
+    /// Returns the button that was pressed: Yes to replace the file, Save for another name, or Cancel.
+    int askAboutChangedFile();
 
     Document& m_document;
     QWidget* m_window;

@@ -33,15 +33,6 @@ RunDetails runDetailsFrom(const Arguments& arguments) {
             .runtime = arguments.choice<Runtime>("--runtime")};
 }
 
-void saveImportedProfile(const ModelProfile& profile, const std::string& path, const std::vector<Imported>& files) {
-    for (const Imported& file : files) {
-        std::error_code ignored;
-        if (!file.is<ModelProfile>() && std::filesystem::equivalent(file.origin, path, ignored))
-            throw InputError(phrase("-o {} would overwrite a file that is being imported. Choose another name.", path));
-    }
-    saveProfile(profile, path);
-}
-
 std::optional<ModelProfile> modelToAddTo(const std::vector<Imported>& files, const Arguments& arguments,
                                          Console& console) {
     const std::optional<std::string> name = arguments.text("--model");
@@ -86,7 +77,7 @@ void answerForModel(const std::vector<Imported>& files, const std::optional<Mode
     }
     answer.addNotes(model.measured.notes);
     if (output) {
-        saveImportedProfile(model.profile, *output, files);
+        saveProfile(model.profile, *output);
         blocks.emplace_back(Paragraph{phrase("Saved. Plan with it: inferplan-cli plan --model {}", shellWord(*output)),
                                       Paragraph::Style::Code});
     } else if (!lacks.empty()) {

@@ -1,5 +1,6 @@
 #include "cli/flags/replayflags.h"
 #include "cli/flags/scenarioflags.h"
+#include "cli/outputguard.h"
 #include "core/text/inputerror.h"
 #include "core/text/text.h"
 #include "io/builtin/builtin.h"
@@ -49,6 +50,8 @@ ExitStatus runExport(const Arguments& arguments, Console& console) {
     Planner planner(commandCatalog(), builtinCalibration());
     const Deployment deployment = deploymentOf(planner, scenario, scenario.replay.side);
     const std::vector<ExportFile> files = exportFiles(deployment, deploymentGuide(deployment), folder);
+    for (const ExportFile& file : files)
+        refuseOutputOverInputs(arguments, file.path);
     if (const auto foreign = foreignFilesInTheWay(files); !foreign.empty() && !arguments.has("--force"))
         throw InputError(phrase("{}: the export would replace your own {}. Choose another folder, or add --force.",
                                 folder, listed(foreign)));

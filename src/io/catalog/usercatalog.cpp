@@ -9,27 +9,53 @@
 #include "io/json/reader.h"
 #include "io/json/writer.h"
 
-#include <cstdlib>
+#include <QDeadlineTimer>
+#include <QDir>
+#include <QLockFile>
+#include <QStandardPaths>
 
 namespace inferplan {
 namespace {
 
 constexpr Bytes largestUserCatalog{30e6};
 
-std::filesystem::path folderIn(const char* variable) {
-    const char* value = std::getenv(variable);
-    return value ? value : "";
+/// Waits until no other window or command is changing the catalog, and keeps them waiting in turn.
+std::unique_ptr<QLockFile> lockCatalog(const std::filesystem::path& path) {
+    using namespace std::chrono_literals;
+    if (path.empty())
+        throw InputError(phrase("There is no folder for your catalog. Set HOME or INFERPLAN_DATA_DIR."));
+    std::error_code error;
+    std::filesystem::create_directories(path.parent_path(), error);
+    if (error) {
+        throw InputError(phrase("{}: the folder cannot be made ({}). Set INFERPLAN_DATA_DIR to another.",
+                                path.parent_path().string(), error.message()));
+    }
+    // Every link to one catalog must lead to the same lock.
+    const std::filesystem::path target = std::filesystem::weakly_canonical(path, error);
+    auto lock = std::make_unique<QLockFile>(QFile(error ? path : target).fileName() + ".lock");
+    // The tries are short, because within one long try QLockFile pauses for up to several seconds.
+    for (const QDeadlineTimer deadline(20s); !lock->tryLock(20ms);) {
+        if (lock->error() != QLockFile::LockFailedError)
+            throw InputError(
+                phrase("{}: its folder cannot be written. Set INFERPLAN_DATA_DIR to another.", path.string()));
+        if (deadline.hasExpired())
+            throw InputError(phrase("{}: another inferplan is changing it. Try again in a moment.", path.string()));
+    }
+    return lock;
 }
 
 } // namespace
 
 std::filesystem::path dataFolder() {
-    if (std::filesystem::path folder = folderIn("INFERPLAN_DATA_DIR"); !folder.empty())
-        return folder;
-    if (const std::filesystem::path folder = folderIn("XDG_DATA_HOME"); folder.is_absolute())
-        return folder / "inferplan";
-    const std::filesystem::path home = folderIn("HOME");
-    return home.empty() ? home : home / ".local" / "share" / "inferplan";
+    if (const QString chosen = qEnvironmentVariable("INFERPLAN_DATA_DIR"); !chosen.isEmpty())
+        return QDir(chosen).filesystemPath();
+    QDir shared(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation));
+    if (shared.isRelative()) // Qt 6.4 takes a relative XDG_DATA_HOME, which the XDG specification calls invalid.
+        shared.setPath(QDir::home().filePath(".local/share"));
+    // Without a home Qt answers with a folder below the root, where the user would never find the catalog again.
+    if (qEnvironmentVariableIsEmpty("HOME") && shared.absolutePath() == "/.local/share")
+        return {};
+    return shared.filesystemPath() / "inferplan";
 }
 
 std::filesystem::path userCatalogPath() {
@@ -62,23 +88,16 @@ CatalogChanges loadUserCatalog() {
 }
 
 CatalogChanges editUserCatalog(const CatalogEdit& edit) {
+    const std::filesystem::path path = userCatalogPath();
+    const std::unique_ptr<QLockFile> lock = lockCatalog(path);
     const CatalogChanges before = loadUserCatalog();
     CatalogChanges changes = before;
     edit(changes);
     if (changes == before)
         return changes;
     static_cast<void>(applyChanges(builtinCatalog(), changes));
-    const std::filesystem::path path = userCatalogPath();
-    if (path.empty())
-        throw InputError(phrase("There is no folder for your catalog. Set HOME or INFERPLAN_DATA_DIR."));
     const std::string text = userCatalogToJson(changes);
     changes = parseUserCatalog(text, path.string()); // What cannot be read back must not be written.
-    std::error_code error;
-    std::filesystem::create_directories(path.parent_path(), error);
-    if (error) {
-        throw InputError(phrase("{}: the folder cannot be made ({}). Set INFERPLAN_DATA_DIR to another.",
-                                path.parent_path().string(), error.message()));
-    }
     writeFileAtomically(path, text);
     return changes;
 }

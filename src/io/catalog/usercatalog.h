@@ -21,8 +21,8 @@ using CatalogEdit = std::function<void(CatalogChanges&)>;
 /// No changes when there is no file.
 [[nodiscard]] CatalogChanges loadUserCatalog();
 
-/// Reads the file afresh, edits it and replaces it in one step. So a broken file is never overwritten, and what another
-/// window or command has saved meanwhile stays. Returns what the file now holds.
+/// Locks the file, reads it afresh, edits it and replaces it in one step. So a broken file is never overwritten, and
+/// what another window or command saves stays. Returns what the file now holds.
 CatalogChanges editUserCatalog(const CatalogEdit& edit);
 
 } // namespace inferplan
