@@ -7,7 +7,7 @@ build=$root/build
 build_packages=(
     g++ cmake ninja-build ccache
     qt6-base-dev qt6-svg-dev qt6-qpa-plugins libqcustomplot-dev fonts-dejavu-core
-    nlohmann-json3-dev libfmt-dev libcli11-dev libyaml-cpp-dev
+    nlohmann-json3-dev libfmt-dev libcli11-dev libyaml-cpp-dev libunistring-dev
     libonnx-dev libprotobuf-dev protobuf-compiler
     libgtest-dev libgmock-dev libbenchmark-dev poppler-utils
 )

@@ -7,6 +7,13 @@ find_package(Threads REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
 find_package(yaml-cpp REQUIRED)
 
+# libunistring ships no file for CMake or pkg-config.
+find_path(UNISTRING_INCLUDE_DIR uniconv.h REQUIRED)
+find_library(UNISTRING_LIBRARY unistring REQUIRED)
+add_library(Unistring::unistring UNKNOWN IMPORTED)
+set_target_properties(Unistring::unistring PROPERTIES
+    IMPORTED_LOCATION ${UNISTRING_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${UNISTRING_INCLUDE_DIR})
+
 # From release 22 on, Protobuf needs Abseil, which only its own configuration file knows. Debian ships no such file.
 set(protobuf_MODULE_COMPATIBLE ON)
 find_package(Protobuf CONFIG QUIET)

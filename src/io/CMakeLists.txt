@@ -8,5 +8,5 @@ add_custom_command(OUTPUT ${embeddedSource}
     VERBATIM)
 
 inferplan_library(io PUBLIC inferplan_core Qt6::Core
-    PRIVATE nlohmann_json::nlohmann_json ONNX::onnx_proto yaml-cpp::yaml-cpp)
+    PRIVATE nlohmann_json::nlohmann_json ONNX::onnx_proto yaml-cpp::yaml-cpp Unistring::unistring)
 target_sources(inferplan_io PRIVATE ${embeddedSource})

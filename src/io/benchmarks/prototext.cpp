@@ -1,8 +1,9 @@
 #include "io/benchmarks/prototext.h"
 
 #include "core/text/text.h"
-#include "io/files/textdecoding.h"
 #include "io/table/words.h"
+
+#include <QString>
 
 #include <algorithm>
 #include <charconv>
@@ -141,7 +142,8 @@ private:
         else if (letter == 'x' || letter == 'X')
             value += static_cast<char>(takeCode(2, 16));
         else if (letter == 'u' || letter == 'U')
-            appendUtf8(value, takeCode(letter == 'u' ? 4 : 8, 16));
+            value +=
+                QString::fromStdU32String({static_cast<char32_t>(takeCode(letter == 'u' ? 4 : 8, 16))}).toStdString();
         else
             fail(phrase("A string has an escape that does not exist."));
     }

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <numeric>
 
 namespace inferplan {
 
@@ -36,7 +37,9 @@ std::string UnreadText::takeLines(std::size_t bytes) {
     m_offset += piece.size();
     if (m_progress.report)
         m_progress.report(static_cast<double>(m_offset) / static_cast<double>(m_size));
-    return decodeText(piece);
+    // ASCII is UTF-8 already, and decoding it would add a third to a long log's time.
+    const auto allBits = std::accumulate(piece.begin(), piece.end(), 0, std::bit_or());
+    return (allBits & 0x80) == 0 ? piece : decodeText(piece);
 }
 
 std::string UnreadText::wholeFile(Bytes limit) const {

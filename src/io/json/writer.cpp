@@ -15,7 +15,7 @@ constexpr std::size_t jsonLineWidth = 118;
 
 std::string jsonString(std::string_view text) {
     std::string out = "\"";
-    for (const char c : validUtf8(text)) {
+    for (const char c : decodeText(text)) {
         if (c == '"' || c == '\\')
             out += {'\\', c};
         else if (c == '\n')

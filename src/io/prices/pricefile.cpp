@@ -74,7 +74,7 @@ PriceSheet parsePriceSheet(std::string_view bytes, std::string_view origin, cons
     if (sheet.quotes.empty() && sheet.machines.empty() && sheet.skipped.empty())
         throw InputError(
             phrase("{}: It holds no prices and no machine types. Check that it is the right file.", origin));
-    sheet.source = excerpt(validUtf8(std::filesystem::path(origin).filename().string()));
+    sheet.source = excerpt(decodeText(std::filesystem::path(origin).filename().string()));
     return sheet;
 }
 

@@ -13,7 +13,8 @@ constexpr std::size_t longestNumber = 64;
 
 /// The length of a space or an apostrophe that stands between thousands, or 0.
 std::size_t groupingGap(std::string_view text) {
-    for (const std::string_view gap : {" ", "\u00a0", "\u202f", "\u2009", "'", "\u2019"}) {
+    // The last is the Swiss apostrophe of Windows-1252, as Latin-1 reads it.
+    for (const std::string_view gap : {" ", "\u00a0", "\u202f", "\u2009", "'", "\u2019", "\u0092"}) {
         if (text.starts_with(gap) && text.size() > gap.size() && isAsciiDigit(text[gap.size()]))
             return gap.size();
     }
