@@ -7,6 +7,6 @@ add_custom_command(OUTPUT ${embeddedSource}
     COMMENT "Embedding data/"
     VERBATIM)
 
-inferplan_library(io PUBLIC inferplan_core Qt6::Core
-    PRIVATE nlohmann_json::nlohmann_json ONNX::onnx_proto yaml-cpp::yaml-cpp Unistring::unistring)
+inferplan_library(io PUBLIC inferplan_core Qt6::Core nlohmann_json::nlohmann_json
+    PRIVATE ONNX::onnx_proto yaml-cpp::yaml-cpp Unistring::unistring)
 target_sources(inferplan_io PRIVATE ${embeddedSource})

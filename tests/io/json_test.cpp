@@ -66,10 +66,10 @@ TEST(JsonDocument, SaysWhereAndWhyTextIsNotJson) {
         {"{} {}", "More follows the end"},
         {R"({"a": [0, {"b": 1, "c": 2, "b": 3}]})", R"(f.json: a[1]: "b" is given twice.)"},
         {std::string(100'000, '['), "nested more than 64 deep"},
-        {"{\n\"a\": \"" + std::string(1'000'001, 'x') + "\"}", "f.json: line 2: a value is longer than 1000000 bytes."},
+        {"{\n\"a\": \"" + std::string(1'000'001, 'x') + "\"}", "f.json: a: a value is longer than 1000000 bytes."},
         {R"({"a": ")" + std::string(1'000'001, ',') + R"("})", "a value is longer"},
         {R"({"a": ")" + std::string(600'000, 'x') + R"(\")" + std::string(600'000, 'x') + R"("})", "a value is longer"},
-        {"{}" + std::string(1'000'001, ' ') + "x", "a value is longer"},
+        {"{}" + std::string(1'000'001, ' ') + "x", "this is not valid JSON"},
         {std::string(2'000'000, 'x'), "line 1, column 1: this is not valid JSON."},
     };
     for (const auto& row : cases)
@@ -88,19 +88,32 @@ TEST(JsonDocument, TakesTextsOfTheLongestLength) {
     EXPECT_EQ(document.root().at("b").text().size(), longest.size());
 }
 
-TEST(JsonDocument, TakesALongListWhateverQuotesComeBeforeIt) {
-    std::string list = "[";
-    for (int count = 0; count < 20'000; ++count)
-        list += "1," + std::string(60, ' ');
-    list += "1]";
-    for (const char* before : {"// 19\" rack\n", "/* 19\" rack */", R"("a": "19\" rack",)", R"("a": "C:\\",)"}) {
-        const JsonDocument document(std::string("{") + before + R"("list": )" + list + R"(, "b": "end"})", "f.json");
-        EXPECT_EQ(document.root().at("b").text(), "end") << before;
-    }
+TEST(JsonDocument, NamesThePathOfAWrongValue) {
+    const JsonDocument document(R"({"a": [1, {"b": "1"}], "b": "1"})", "f.json");
+    EXPECT_THAT(refusalOf([&] { return document.root().at("a").items()[1].at("b").number(); }),
+                testing::StartsWith("f.json: a[1].b: Write a number here"));
 }
 
-TEST(JsonDocument, ReadsALeadingTextWithoutTheRest) {
-    EXPECT_EQ(leadingText(R"({"a": {"name": "inner"}, "name": "outer", never parsed)", "f.json", "name"), "outer");
+TEST(JsonBuilder, KeepsShortEntriesAndListsOfNumbersOnALine) {
+    const JsonBuilder entry = JsonBuilder::object().set("name", "a,\nb").set("gap", 0.1F);
+    const JsonBuilder root =
+        JsonBuilder::object().set("shape", std::vector{3.0, 224.0}).set("layers", JsonBuilder::list().add(entry));
+    EXPECT_EQ(root.text(), R"({
+  "shape": [3, 224],
+  "layers": [
+    {"name": "a,\nb", "gap": 0.1}
+  ]
+}
+)");
+}
+
+TEST(JsonBuilder, AnyTimeSavesExactly) {
+    std::mt19937_64 random(6);
+    for (int round = 0; round < 5000; ++round) {
+        const Seconds time{std::exp(std::uniform_real_distribution(-20.0, 15.0)(random))};
+        const JsonDocument document(JsonBuilder(time).text(), "f.json");
+        ASSERT_EQ(document.root().milliseconds(), time);
+    }
 }
 
 TEST(JsonBuilder, WritesTypedMillisecondsAsTheyWereTyped) {

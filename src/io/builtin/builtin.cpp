@@ -34,11 +34,12 @@ std::optional<EmbeddedFile> findEmbedded(std::string_view folder, std::string_vi
     return std::nullopt;
 }
 
-/// Reads each file only as far as its name.
 std::vector<BuiltinEntry> entriesIn(std::string_view folder) {
     std::vector<BuiltinEntry> entries;
-    for (const EmbeddedFile& file : embeddedIn(folder))
-        entries.push_back({embeddedId(file), leadingText(file.content, file.path, "name")});
+    for (const EmbeddedFile& file : embeddedIn(folder)) {
+        const JsonDocument document(file.content, file.path);
+        entries.push_back({embeddedId(file), document.root().at("name").text()});
+    }
     return entries;
 }
 

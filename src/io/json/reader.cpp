@@ -4,12 +4,21 @@
 #include "core/text/suggestion.h"
 #include "core/text/text.h"
 #include "io/files/textdecoding.h"
-#include "io/json/decimal.h"
+#include "io/json/parser.h"
+
+#include <QByteArray>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <cmath>
 
 namespace inferplan {
+
+struct ParsedJson {
+    std::string origin;
+    nlohmann::json root;
+};
+
 namespace {
 
 std::string typeInWords(JsonType type) {
@@ -30,109 +39,117 @@ std::string typeInWords(JsonType type) {
     return {};
 }
 
+/// Values do not know their parents, so a path is searched for, once, when a message needs it.
+std::optional<std::string> pathTo(const nlohmann::json& wanted, const nlohmann::json& from) {
+    if (&from == &wanted)
+        return std::string();
+    if (!from.is_structured())
+        return std::nullopt;
+    for (const auto& child : from.items()) {
+        if (const std::optional<std::string> rest = pathTo(wanted, child.value()))
+            return jsonPathStep(from.is_array(), child.key()) + *rest;
+    }
+    return std::nullopt;
+}
+
 } // namespace
 
-std::string JsonValue::path() const {
-    if (m_index == 0)
-        return {};
-    const JsonValue parent(*m_tree, node().parent);
-    const std::string above = parent.path();
-    if (parent.type() == JsonType::Object) {
-        constexpr std::size_t longestPlainKey = 60;
-        return above + (above.empty() ? "" : ".") +
-               (key().size() > longestPlainKey ? inQuotes(key()) : std::string(key()));
-    }
-    int position = 0;
-    for (std::uint32_t sibling = parent.m_index + 1; sibling != m_index; sibling = m_tree->nodes[sibling].end)
-        ++position;
-    return fmt::format("{}[{}]", above, position);
+JsonType JsonValue::type() const {
+    if (m_value->is_structured())
+        return m_value->is_array() ? JsonType::List : JsonType::Object;
+    if (m_value->is_null())
+        return JsonType::Null;
+    if (m_value->is_string())
+        return JsonType::Text;
+    return m_value->is_boolean() ? JsonType::Boolean : JsonType::Number;
 }
 
 void JsonValue::fail(std::string_view problem) const {
-    throw InputError(m_index == 0 ? fmt::format("{}: {}", m_tree->origin, problem)
-                                  : fmt::format("{}: {}: {}", m_tree->origin, path(), problem));
+    failAtJsonPath(m_file->origin, pathTo(*m_value, m_file->root).value_or(""), problem);
 }
 
 void JsonValue::require(JsonType wanted) const {
     if (type() == wanted)
         return;
-    const std::string_view text = m_tree->view(node().text);
     if (type() == JsonType::Text && wanted == JsonType::Number)
-        fail(phrase("Write a number here, without quotes or a unit, in place of the text {}.", inQuotes(text)));
+        fail(phrase("Write a number here, without quotes or a unit, in place of the text {}.", inQuotes(text())));
     fail(phrase("Write {} here, in place of {}.", typeInWords(wanted),
-                type() == JsonType::Text ? phrase("the text {}", inQuotes(text)) : typeInWords(type())));
-}
-
-std::string_view JsonValue::written(JsonType wanted) const {
-    require(wanted);
-    return m_tree->view(node().text);
+                type() == JsonType::Text ? phrase("the text {}", inQuotes(text())) : typeInWords(type())));
 }
 
 bool JsonValue::boolean() const {
-    return written(JsonType::Boolean) == "true";
+    require(JsonType::Boolean);
+    return m_value->get<bool>();
 }
 
 std::string JsonValue::text() const {
-    return std::string(written(JsonType::Text));
+    require(JsonType::Text);
+    return m_value->get<std::string>();
+}
+
+double JsonValue::scaledDown(int places) const {
+    require(JsonType::Number);
+    if (!m_value->is_binary())
+        return m_value->get<double>() / std::pow(10.0, places);
+    const auto& digits = m_value->get_binary();
+    return QByteArray::fromStdString(withExponentMoved({digits.begin(), digits.end()}, -places)).toDouble();
 }
 
 double JsonValue::number() const {
-    return readScaledDown(written(JsonType::Number), 0);
+    return scaledDown(0);
 }
 
-double JsonValue::number(double least, double most) const {
+double JsonValue::number(double min, double max) const {
     const double value = number();
-    if (value < least || value > most)
-        fail(phrase("It must be from {} to {}, not {}.", least, most, value));
+    if (value < min || value > max)
+        fail(phrase("It must be from {} to {}, not {}.", min, max, value));
     return value;
 }
 
-int JsonValue::integer(int least, int most) const {
+int JsonValue::integer(int min, int max) const {
     if (number() != std::floor(number()))
         fail(phrase("It must be a whole number, not {}.", number()));
-    return static_cast<int>(number(least, most));
+    return static_cast<int>(number(min, max));
 }
 
 Seconds JsonValue::milliseconds() const {
-    return {readScaledDown(written(JsonType::Number), 3)};
+    return {scaledDown(3)};
 }
 
 double JsonValue::percentAsShare() const {
-    return readScaledDown(written(JsonType::Number), 2);
+    return scaledDown(2);
 }
 
 std::size_t JsonValue::oneOf(std::span<const std::string_view> names) const {
-    const std::string_view name = written(JsonType::Text);
-    const auto found = std::ranges::find_if(names, [name](auto known) { return equalsIgnoringCase(known, name); });
+    const std::string name = text();
+    const auto found = std::ranges::find_if(names, [&name](auto known) { return equalsIgnoringCase(known, name); });
     if (found == names.end())
         fail(phrase("{} is not a choice here. {}", inQuotes(name), suggestion(name, {names.begin(), names.end()})));
     return found - names.begin();
 }
 
-std::vector<JsonValue> JsonValue::children(JsonType wanted) const {
-    require(wanted);
+std::vector<JsonValue> JsonValue::items() const {
+    require(JsonType::List);
     std::vector<JsonValue> values;
-    for (std::uint32_t child = m_index + 1; child < node().end; child = m_tree->nodes[child].end)
-        values.emplace_back(*m_tree, child);
+    for (const nlohmann::json& item : *m_value)
+        values.emplace_back(*m_file, item);
     return values;
 }
 
-std::vector<JsonValue> JsonValue::items() const {
-    return children(JsonType::List);
-}
-
 std::vector<JsonValue> JsonValue::fields() const {
-    return children(JsonType::Object);
+    require(JsonType::Object);
+    std::vector<JsonValue> values;
+    for (auto field = m_value->begin(); field != m_value->end(); ++field)
+        values.emplace_back(*m_file, *field, field.key());
+    return values;
 }
 
 std::optional<JsonValue> JsonValue::find(std::string_view key) const {
     require(JsonType::Object);
-    for (std::uint32_t child = m_index + 1; child < node().end; child = m_tree->nodes[child].end) {
-        const JsonValue field(*m_tree, child);
-        if (field.key() == key && field.type() != JsonType::Null)
-            return field;
-    }
-    return std::nullopt;
+    const auto field = m_value->find(key);
+    if (field == m_value->end() || field->is_null())
+        return std::nullopt;
+    return JsonValue(*m_file, *field, field.key());
 }
 
 JsonValue JsonValue::at(std::string_view key) const {
@@ -165,11 +182,15 @@ void JsonValue::checkFormatVersion(int newest) const {
 }
 
 JsonDocument::JsonDocument(std::string_view bytes, std::string_view origin)
-    : m_tree(parseJsonTree(decodeText(bytes), origin)) {}
+    : m_file(
+          std::make_shared<const ParsedJson>(ParsedJson{std::string(origin), parseJson(decodeText(bytes), origin)})) {}
 
-std::string leadingText(std::string_view text, std::string_view origin, std::string_view key) {
-    const JsonTree tree = parseJsonTree(text, origin, key);
-    return JsonValue(tree, 0).at(key).text();
+JsonValue JsonDocument::root() const& {
+    return {*m_file, m_file->root};
+}
+
+const std::string& JsonDocument::origin() const {
+    return m_file->origin;
 }
 
 } // namespace inferplan

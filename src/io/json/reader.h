@@ -2,33 +2,41 @@
 
 #include "core/text/names.h"
 #include "core/units/units.h"
-#include "io/json/tree.h"
 
+#include <nlohmann/json_fwd.hpp>
+
+#include <cstdint>
 #include <initializer_list>
 #include <limits>
+#include <memory>
 #include <span>
 #include <type_traits>
+#include <vector>
 
 namespace inferplan {
+
+enum class JsonType : std::uint8_t { Null, Boolean, Number, Text, List, Object };
+
+struct ParsedJson;
 
 /// A value in a JsonDocument, which must outlive it. Asking for the wrong type or a missing field throws an InputError
 /// that names the file and the path, as in `model.json: timings[2].fixed_ms: ...`.
 class JsonValue {
 public:
-    JsonValue(const JsonTree& tree, std::uint32_t index) : m_tree(&tree), m_index(index) {}
+    JsonValue(const ParsedJson& file, const nlohmann::json& value, std::string_view key = {})
+        : m_file(&file), m_value(&value), m_key(key) {}
 
-    [[nodiscard]] JsonType type() const { return node().type; }
+    [[nodiscard]] JsonType type() const;
     /// Its name in the object that holds it.
-    [[nodiscard]] std::string_view key() const { return m_tree->view(node().key); }
-    [[nodiscard]] std::string path() const;
+    [[nodiscard]] std::string_view key() const { return m_key; }
     [[noreturn]] void fail(std::string_view problem) const;
 
     [[nodiscard]] bool boolean() const;
     [[nodiscard]] std::string text() const;
     [[nodiscard]] double number() const;
-    [[nodiscard]] double number(double least, double most) const;
-    [[nodiscard]] int integer(int least = -std::numeric_limits<int>::max(),
-                              int most = std::numeric_limits<int>::max()) const;
+    [[nodiscard]] double number(double min, double max) const;
+    [[nodiscard]] int integer(int min = -std::numeric_limits<int>::max(),
+                              int max = std::numeric_limits<int>::max()) const;
     [[nodiscard]] Seconds milliseconds() const;
     /// 0.99 for 99.
     [[nodiscard]] double percentAsShare() const;
@@ -36,6 +44,7 @@ public:
     [[nodiscard]] std::size_t oneOf(std::span<const std::string_view> names) const;
 
     [[nodiscard]] std::vector<JsonValue> items() const;
+    /// In the order of their names.
     [[nodiscard]] std::vector<JsonValue> fields() const;
     /// Empty when the field is absent or null.
     [[nodiscard]] std::optional<JsonValue> find(std::string_view key) const;
@@ -65,9 +74,7 @@ public:
     }
 
 private:
-    [[nodiscard]] const JsonTree::Node& node() const { return m_tree->nodes[m_index]; }
-    [[nodiscard]] std::string_view written(JsonType wanted) const;
-    [[nodiscard]] std::vector<JsonValue> children(JsonType wanted) const;
+    [[nodiscard]] double scaledDown(int places) const;
     void require(JsonType wanted) const;
 
     void convert(bool& value) const { value = boolean(); }
@@ -94,8 +101,9 @@ private:
             values.push_back(item.as<T>());
     }
 
-    const JsonTree* m_tree;
-    std::uint32_t m_index;
+    const ParsedJson* m_file;
+    const nlohmann::json* m_value;
+    std::string_view m_key;
 };
 
 /// JSON in any encoding that decodeText reads, with comments allowed. A syntax error, a field given twice and too many
@@ -104,15 +112,12 @@ class JsonDocument {
 public:
     JsonDocument(std::string_view bytes, std::string_view origin);
 
-    [[nodiscard]] JsonValue root() const& { return {m_tree, 0}; }
+    [[nodiscard]] JsonValue root() const&;
     JsonValue root() const&& = delete;
-    [[nodiscard]] const std::string& origin() const { return m_tree.origin; }
+    [[nodiscard]] const std::string& origin() const;
 
 private:
-    JsonTree m_tree;
+    std::shared_ptr<const ParsedJson> m_file;
 };
-
-/// A top-level text field of a UTF-8 file, without parsing what follows it.
-[[nodiscard]] std::string leadingText(std::string_view text, std::string_view origin, std::string_view key);
 
 } // namespace inferplan

@@ -3,25 +3,25 @@
 #include "core/text/names.h"
 #include "core/units/units.h"
 
+#include <nlohmann/json_fwd.hpp>
+
+#include <memory>
 #include <string>
 #include <type_traits>
 #include <vector>
 
 namespace inferplan {
 
-/// JSON being put together, in the order given. Numbers are as short as they can be and read back exactly; one that is
-/// not finite becomes null. It takes the types that JsonValue::as gives, with Seconds written in milliseconds.
+/// Puts the engine's types into nlohmann's tree, in the order given. It takes the types that JsonValue::as gives, with
+/// Seconds written in milliseconds. A number that is not finite becomes null.
 class JsonBuilder {
 public:
-    /// `Fitted` keeps a list or an object on one line only when it fits.
-    enum class Layout { Fitted, OneLine };
-
-    [[nodiscard]] static JsonBuilder object(Layout layout = Layout::Fitted);
-    [[nodiscard]] static JsonBuilder list(Layout layout = Layout::Fitted);
+    [[nodiscard]] static JsonBuilder object();
+    [[nodiscard]] static JsonBuilder list();
     /// 99 for 0.99.
     [[nodiscard]] static JsonBuilder percent(double share);
 
-    JsonBuilder() = default; ///< Null.
+    JsonBuilder(); ///< Null.
     JsonBuilder(bool value);
     JsonBuilder(int value);
     JsonBuilder(float value);
@@ -43,6 +43,10 @@ public:
             add(value);
     }
 
+    JsonBuilder(const JsonBuilder& other);
+    JsonBuilder& operator=(const JsonBuilder& other);
+    ~JsonBuilder();
+
     JsonBuilder& add(JsonBuilder item);
     JsonBuilder& set(std::string_view key, JsonBuilder value);
 
@@ -56,15 +60,9 @@ public:
     [[nodiscard]] std::string text() const;
 
 private:
-    [[nodiscard]] static JsonBuilder scaledUp(double value, int places);
-    [[nodiscard]] bool isContainer() const { return m_written == "{}" || m_written == "[]"; }
-    [[nodiscard]] bool appendLine(std::string& out, std::size_t sizeLimit) const;
-    void appendIndented(std::string& out, std::size_t indent) const;
+    explicit JsonBuilder(std::unique_ptr<nlohmann::ordered_json> value);
 
-    std::string m_label;            ///< Its key and colon, within an object.
-    std::string m_written = "null"; ///< Of a container, its two brackets.
-    std::vector<JsonBuilder> m_children;
-    Layout m_layout = Layout::Fitted;
+    std::unique_ptr<nlohmann::ordered_json> m_value; ///< A pointer spares every user nlohmann's long header.
 };
 
 } // namespace inferplan

@@ -107,7 +107,7 @@ Layer readLayer(JsonValue object) {
 }
 
 JsonBuilder layerObject(const Layer& layer) {
-    return JsonBuilder::object(JsonBuilder::Layout::OneLine)
+    return JsonBuilder::object()
         .setUnless("name", layer.name)
         .set("kind", layer.kind)
         .setUnless("flops", layer.flops)
