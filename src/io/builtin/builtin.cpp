@@ -6,7 +6,11 @@
 #include "io/profile/profilefile.h"
 #include "io/scenario/scenariofile.h"
 
+#include <QDir>
+#include <QResource>
+
 #include <algorithm>
+#include <deque>
 #include <map>
 #include <mutex>
 
@@ -15,63 +19,70 @@ namespace {
 
 constexpr std::string_view referenceExample = "photo-service";
 
-std::vector<EmbeddedFile> embeddedIn(std::string_view folder) {
-    std::vector<EmbeddedFile> files;
-    std::ranges::copy_if(embeddedFiles(), std::back_inserter(files),
-                         [folder](const EmbeddedFile& file) { return file.path.starts_with(folder); });
-    return files;
+/// The files of a folder of data/, in order, as paths such as "models/resnet50.json".
+std::vector<std::string> embeddedIn(const std::string& folder) {
+    std::vector<std::string> paths;
+    for (const QString& name : QDir(QString::fromStdString(":/data/" + folder)).entryList(QDir::Files, QDir::Name))
+        paths.push_back(folder + name.toStdString());
+    return paths;
 }
 
-std::string embeddedId(const EmbeddedFile& file) {
-    return std::filesystem::path(file.path).stem().string();
+std::string embeddedId(const std::string& path) {
+    return std::filesystem::path(path).stem().string();
 }
 
-std::optional<EmbeddedFile> findEmbedded(std::string_view folder, std::string_view id) {
-    for (const EmbeddedFile& file : embeddedIn(folder)) {
-        if (equalsIgnoringCase(embeddedId(file), id))
-            return file;
+std::optional<std::string> findEmbedded(const std::string& folder, std::string_view id) {
+    for (const std::string& path : embeddedIn(folder)) {
+        if (equalsIgnoringCase(embeddedId(path), id))
+            return path;
     }
     return std::nullopt;
 }
 
-std::vector<BuiltinEntry> entriesIn(std::string_view folder) {
+std::vector<BuiltinEntry> entriesIn(const std::string& folder) {
     std::vector<BuiltinEntry> entries;
-    for (const EmbeddedFile& file : embeddedIn(folder)) {
-        const JsonDocument document(file.content, file.path);
-        entries.push_back({embeddedId(file), document.root().at("name").text()});
+    for (const std::string& path : embeddedIn(folder)) {
+        const JsonDocument document(embeddedText(path), path);
+        entries.push_back({embeddedId(path), document.root().at("name").text()});
     }
     return entries;
 }
 
 } // namespace
 
+std::string embeddedText(std::string_view path) {
+    return QResource(QString::fromStdString(":/data/" + std::string(path))).uncompressedData().toStdString();
+}
+
 const Catalog& builtinCatalog() {
     static const Catalog catalog = [] {
+        std::deque<std::string> contents;
         std::vector<CatalogText> texts;
-        for (const EmbeddedFile& file : embeddedIn("catalog/"))
-            texts.push_back({std::string(file.path), file.content});
+        for (const std::string& path : embeddedIn("catalog/"))
+            texts.push_back({path, contents.emplace_back(embeddedText(path))});
         return parseCatalog(texts);
     }();
     return catalog;
 }
 
 std::vector<BuiltinEntry> builtinModels() {
-    return entriesIn("models/");
+    static const std::vector<BuiltinEntry> entries = entriesIn("models/");
+    return entries;
 }
 
 std::optional<ModelProfile> builtinModel(std::string_view id) {
-    const auto file = findEmbedded("models/", id);
-    if (!file)
+    const auto path = findEmbedded("models/", id);
+    if (!path)
         return std::nullopt;
     static std::mutex mutex;
-    static std::map<std::string_view, ModelProfile> parsed;
+    static std::map<std::string, ModelProfile> parsed;
     const std::scoped_lock lock(mutex);
-    if (!parsed.contains(file->path)) {
-        ModelProfile profile = parseProfile(file->content, file->path, builtinCatalog());
-        profile.id = embeddedId(*file);
-        parsed.emplace(file->path, std::move(profile));
+    if (!parsed.contains(*path)) {
+        ModelProfile profile = parseProfile(embeddedText(*path), *path, builtinCatalog());
+        profile.id = embeddedId(*path);
+        parsed.emplace(*path, std::move(profile));
     }
-    return parsed.at(file->path);
+    return parsed.at(*path);
 }
 
 bool isBuiltin(const ModelProfile& profile) {
@@ -85,8 +96,8 @@ std::vector<BuiltinEntry> exampleScenarios() {
 }
 
 std::optional<Scenario> exampleScenario(std::string_view id) {
-    const auto file = findEmbedded("examples/", id);
-    return file ? std::optional(parseScenario(file->content, file->path, builtinCatalog())) : std::nullopt;
+    const auto path = findEmbedded("examples/", id);
+    return path ? std::optional(parseScenario(embeddedText(*path), *path, builtinCatalog())) : std::nullopt;
 }
 
 Scenario referenceScenario() {

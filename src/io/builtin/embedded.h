@@ -1,17 +1,11 @@
 #pragma once
 
+#include <string>
 #include <string_view>
-#include <vector>
 
 namespace inferplan {
 
-/// A JSON file of data/, compiled into the program.
-struct EmbeddedFile {
-    std::string_view path; ///< Relative to data/, such as "models/resnet50.json".
-    std::string_view content;
-};
-
-/// Sorted by path.
-[[nodiscard]] const std::vector<EmbeddedFile>& embeddedFiles();
+/// A JSON file of data/, such as "models/resnet50.json", which the program carries as a Qt resource.
+[[nodiscard]] std::string embeddedText(std::string_view path);
 
 } // namespace inferplan

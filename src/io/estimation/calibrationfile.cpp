@@ -130,7 +130,7 @@ std::string calibrationToJson(const Calibration& calibration) {
 const Calibration& builtinCalibration() {
     static const Calibration calibration = [] {
         constexpr std::string_view path = "calibration.json";
-        return parseCalibration(std::ranges::find(embeddedFiles(), path, &EmbeddedFile::path)->content, path);
+        return parseCalibration(embeddedText(path), path);
     }();
     return calibration;
 }

@@ -107,8 +107,8 @@ LanguageModel readHuggingFaceConfig(const JsonDocument& document) {
 
 const LanguageModel& exampleLanguageModel() {
     static const LanguageModel model = [] {
-        const EmbeddedFile& file = *std::ranges::find(embeddedFiles(), "language/llama-3-8b.json", &EmbeddedFile::path);
-        return readHuggingFaceConfig(JsonDocument(file.content, file.path));
+        constexpr std::string_view path = "language/llama-3-8b.json";
+        return readHuggingFaceConfig(JsonDocument(embeddedText(path), path));
     }();
     return model;
 }
