@@ -9,7 +9,7 @@ build_packages=(
     qt6-base-dev qt6-svg-dev qt6-qpa-plugins libqcustomplot-dev fonts-dejavu-core
     nlohmann-json3-dev libfmt-dev libcli11-dev libyaml-cpp-dev libunistring-dev
     libonnx-dev libprotobuf-dev protobuf-compiler
-    libgtest-dev libgmock-dev libbenchmark-dev poppler-utils
+    libgtest-dev libgmock-dev libbenchmark-dev poppler-utils python3-jsonschema
 )
 
 install_for_build() {

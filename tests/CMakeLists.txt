@@ -25,6 +25,15 @@ add_subdirectory(benchmarks/queue)
 add_subdirectory(fuzz)
 
 inferplan_tests(io inferplan_fit yaml-cpp::yaml-cpp ONNX::onnx nlohmann_json::nlohmann_json GTest::gtest_main)
+# Debian installs jsonschema for the system's Python, which need not be the first on the path.
+function(inferplan_has_jsonschema result candidate)
+    execute_process(COMMAND ${candidate} -c "import jsonschema" RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
+    if(NOT status EQUAL 0)
+        set(${result} FALSE PARENT_SCOPE)
+    endif()
+endfunction()
+find_program(INFERPLAN_PYTHON python3 VALIDATOR inferplan_has_jsonschema DOC "A Python with the jsonschema module")
+target_compile_definitions(io_tests PRIVATE INFERPLAN_PYTHON="${INFERPLAN_PYTHON}")
 
 inferplan_tests(present inferplan_present inferplan_io GTest::gtest_main)
 

@@ -18,7 +18,7 @@ std::string refusalOf(Read read) {
     return "accepted";
 }
 
-/// A file of the first format version that uses every field.
+/// A file of the first format version, with the fields that its release had.
 inline std::string formatOneText(const std::string& name) {
     return readFile(fixture("format1/" + name + ".json"), limits::maxFileSize);
 }

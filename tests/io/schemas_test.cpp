@@ -1,11 +1,11 @@
 #include "formatsupport.h"
 #include "io/builtin/builtin.h"
-#include "io/builtin/embedded.h"
 #include "io/catalog/catalogfile.h"
 #include "io/catalog/usercatalog.h"
 #include "io/profile/profilefile.h"
 #include "io/scenario/scenariofile.h"
 
+#include <QProcess>
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
@@ -17,71 +17,29 @@ namespace {
 
 using SchemaJson = nlohmann::json;
 
-/// Validates with the keywords that the schemas use, and notes which of their fields and choices it has met.
-class SchemaValidator {
-public:
-    SchemaValidator() {
-        for (const EmbeddedFile& file : embeddedFiles()) {
-            if (file.path.starts_with("schemas/"))
-                m_files[std::filesystem::path(file.path).filename().string()] = SchemaJson::parse(file.content);
-        }
-    }
+std::filesystem::path inCheckout(const std::filesystem::path& path) {
+    return std::filesystem::canonical(fixture(".")) / "../.." / path;
+}
 
-    [[nodiscard]] const SchemaJson& schemaOf(const std::string& format) const {
-        return m_files.at(format + ".schema.json");
-    }
-    bool accepts(const std::string& format, const SchemaJson& value) {
-        return fits(value, schemaOf(format), schemaOf(format));
-    }
+std::filesystem::path schemaPath(const std::string& format) {
+    return inCheckout("data/schemas/" + format + ".schema.json");
+}
 
-    std::set<const SchemaJson*> met;
+SchemaJson jsonIn(const std::filesystem::path& path) {
+    return SchemaJson::parse(readFile(path, limits::maxFileSize));
+}
 
-private:
-    static bool hasType(const SchemaJson& value, const std::string& type) {
-        if (type == "integer")
-            return value.is_number() && value.get<double>() == std::floor(value.get<double>());
-        return type == value.type_name();
-    }
-
-    static bool withinBounds(const SchemaJson& value, const SchemaJson& rule) {
-        if (value.is_number() && rule.contains("minimum"))
-            return value >= rule["minimum"] && value <= rule["maximum"];
-        return !value.is_array() ||
-               (value.size() >= rule.value("minItems", 0U) && value.size() <= rule.value("maxItems", ~0U));
-    }
-
-    bool fieldsFit(const SchemaJson& value, const SchemaJson& rule, const SchemaJson& root) {
-        for (const auto& [key, field] : value.items()) {
-            const bool declared = rule.contains("properties") && rule["properties"].contains(key);
-            if (!declared && !rule.contains("additionalProperties"))
-                continue;
-            if (!fits(field, declared ? rule["properties"][key] : rule["additionalProperties"], root))
-                return false;
-        }
-        return std::ranges::all_of(rule.value("required", SchemaJson::array()),
-                                   [&](const SchemaJson& key) { return value.contains(key.get<std::string>()); });
-    }
-
-    bool fits(const SchemaJson& value, const SchemaJson& rule, const SchemaJson& root) {
-        met.insert(&rule);
-        if (rule.is_boolean())
-            return rule.get<bool>();
-        if (const std::string target = rule.value("$ref", ""); target.starts_with('#'))
-            return fits(value, root.at(SchemaJson::json_pointer(target.substr(1))), root);
-        if (const std::string file = rule.value("$ref", ""); !file.empty())
-            return fits(value, m_files.at(file), m_files.at(file));
-        const auto fitsRule = [&](const SchemaJson& choice) { return fits(value, choice, root); };
-        const auto itemFits = [&](const SchemaJson& item) { return fits(item, rule["items"], root); };
-        const auto equals = [&](const SchemaJson& choice) { return choice == value; };
-        return (!rule.contains("type") || hasType(value, rule["type"])) && withinBounds(value, rule) &&
-               (!rule.contains("enum") || std::ranges::any_of(rule["enum"], equals)) &&
-               (!rule.contains("anyOf") || std::ranges::any_of(rule["anyOf"], fitsRule)) &&
-               (!rule.contains("items") || std::ranges::all_of(value, itemFits)) &&
-               (!value.is_object() || fieldsFit(value, rule, root));
-    }
-
-    std::map<std::string, SchemaJson> m_files;
-};
+/// What Python's jsonschema finds wrong with each document, or an empty text for a valid one.
+std::vector<std::string> schemaFaults(const std::string& format, const std::vector<SchemaJson>& documents) {
+    QProcess python;
+    python.start(INFERPLAN_PYTHON, {QString::fromStdString(inCheckout("tests/io/validate_schema.py").string()),
+                                    QString::fromStdString(schemaPath(format).string())});
+    python.write(QByteArray::fromStdString(SchemaJson(documents).dump()));
+    python.closeWriteChannel();
+    if (!python.waitForFinished(-1) || python.exitCode() != 0)
+        throw std::runtime_error("python3-jsonschema did not run: " + python.readAllStandardError().toStdString());
+    return SchemaJson::parse(python.readAllStandardOutput().toStdString());
+}
 
 /// Reads a text as the format, and gives what saving it would write. A catalog is never saved.
 std::string readAndWrite(const std::string& format, const std::string& text) {
@@ -128,32 +86,49 @@ protected:
     const std::string& format = GetParam();
     const std::string text = formatOneText(format);
     const SchemaJson document = SchemaJson::parse(text);
-    SchemaValidator validator;
 };
 
-TEST_P(FileFormat, TheReaderKnowsEveryFieldOfTheSchema) {
-    ASSERT_TRUE(validator.accepts(format, document));
-    EXPECT_TRUE(validator.accepts(format, SchemaJson::parse(readAndWrite(format, text))));
-    const std::set<std::string> notInTheFixture{"comment",        "$schema",      "id",           "user_catalog",
-                                                "deployment",     "model_store",  "server_image", "preprocess_image",
-                                                "prometheus_url", "spot_mix",     "model_inputs", "metric_window_s",
-                                                "min_gateways",   "max_gateways", "classical",    "availability"};
-    visitValues(validator.schemaOf(format), [&](const SchemaJson& rule, const SchemaJson::json_pointer& path) {
-        const bool isField =
-            !path.empty() && !path.parent_pointer().empty() && path.parent_pointer().back() == "properties";
-        EXPECT_TRUE(!isField || notInTheFixture.contains(path.back()) || validator.met.contains(&rule))
-            << path.to_string();
-    });
+TEST_P(FileFormat, TheSchemaAcceptsWhatIsSavedAndRefusesAnUnknownField) {
+    SchemaJson unknown = document;
+    unknown["unheard_of"] = 1;
+    EXPECT_THAT(schemaFaults(format, {document, SchemaJson::parse(readAndWrite(format, text)), unknown}),
+                testing::ElementsAre("", "", testing::HasSubstr("unheard_of")));
+}
+
+/// A field that is newer than the fixture needs no place in it: the reader only has to know its name.
+TEST_P(FileFormat, TheReaderKnowsTheFieldsOfTheSchema) {
+    const SchemaJson schema = jsonIn(schemaPath(format));
+    const std::function<void(const SchemaJson&, const SchemaJson::json_pointer&)> tryFields =
+        [&](const SchemaJson& rule, const SchemaJson::json_pointer& path) {
+            if (!document.contains(path))
+                return;
+            if (const std::string target = rule.value("$ref", ""); target.starts_with('#'))
+                tryFields(schema.at(SchemaJson::json_pointer(target.substr(1))), path);
+            if (rule.contains("items"))
+                tryFields(rule["items"], path / 0);
+            const SchemaJson fields =
+                document[path].is_object() ? rule.value("properties", SchemaJson()) : SchemaJson();
+            for (const auto& field : fields.items()) {
+                SchemaJson changed = document;
+                changed[path].emplace(field.key(), nullptr);
+                EXPECT_THAT(refusalOf([&] { return readAndWrite(format, changed.dump()); }),
+                            testing::Not(testing::HasSubstr("is not a field here")));
+                tryFields(field.value(), path / field.key());
+            }
+        };
+    tryFields(schema, SchemaJson::json_pointer());
 }
 
 TEST_P(FileFormat, TheReaderRefusesWhateverTheSchemaDoes) {
+    std::vector<SchemaJson> accepted;
     for (const SchemaJson& changed : singleChangesOf(document)) {
         std::string saved;
         if (refusalOf([&] { saved = readAndWrite(format, changed.dump()); }) != "accepted")
             continue;
-        EXPECT_TRUE(validator.accepts(format, changed)) << SchemaJson::diff(document, changed);
+        accepted.push_back(changed);
         EXPECT_EQ(readAndWrite(format, saved), saved) << SchemaJson::diff(document, changed);
     }
+    EXPECT_THAT(schemaFaults(format, accepted), testing::Each(""));
 }
 
 TEST_P(FileFormat, DamagedTextIsReadOrRefusedByName) {
@@ -177,12 +152,15 @@ INSTANTIATE_TEST_SUITE_P(Each, FileFormat, testing::Values("profile", "scenario"
 TEST(Schemas, AcceptEverythingThatShips) {
     const std::map<std::string, std::string> formatOfFolder{
         {"catalog", "catalog"}, {"models", "profile"}, {"examples", "scenario"}};
-    SchemaValidator validator;
-    for (const EmbeddedFile& file : embeddedFiles()) {
-        const auto format = formatOfFolder.find(std::filesystem::path(file.path).parent_path().string());
-        EXPECT_TRUE(format == formatOfFolder.end() ||
-                    validator.accepts(format->second, SchemaJson::parse(file.content)))
-            << file.path;
+    for (const auto& [folder, format] : formatOfFolder) {
+        std::vector<SchemaJson> documents;
+        for (const auto& file : std::filesystem::directory_iterator(inCheckout("data/" + folder))) {
+            if (file.path().extension() == ".json")
+                documents.push_back(jsonIn(file.path()));
+        }
+        EXPECT_THAT(schemaFaults(format, documents),
+                    testing::AllOf(testing::Not(testing::IsEmpty()), testing::Each("")))
+            << folder;
     }
 }
 
@@ -198,9 +176,8 @@ TEST(Schemas, ListTheReadersChoices) {
         namesInSchemaForm<Placement>(),    namesInSchemaForm<TensorType>(),    namesInSchemaForm<Pricing>(),
         namesInSchemaForm<Side>(),         namesInSchemaForm<ReplayTraffic>(), namesInSchemaForm<ScalingMetric>(),
         namesInSchemaForm<IncidentKind>(), SchemaJson::array({"1y", "3y"})};
-    const SchemaValidator validator;
     for (const char* format : {"profile", "scenario"}) {
-        visitValues(validator.schemaOf(format), [&](const SchemaJson& rule, const SchemaJson::json_pointer& path) {
+        visitValues(jsonIn(schemaPath(format)), [&](const SchemaJson& rule, const SchemaJson::json_pointer& path) {
             EXPECT_TRUE(!rule.contains("enum") || known.contains(rule["enum"])) << path.to_string();
         });
     }
