@@ -6,9 +6,9 @@
 #include "core/text/text.h"
 #include "io/catalog/figures.h"
 
+#include <QDate>
+
 #include <algorithm>
-#include <charconv>
-#include <chrono>
 
 namespace inferplan {
 namespace {
@@ -241,14 +241,8 @@ Catalog applyChanges(const Catalog& base, const CatalogChanges& changes) {
 }
 
 bool isIsoDate(std::string_view text) {
-    const auto shapeOf = [](char c) { return c >= '0' && c <= '9' ? '0' : c; };
-    const auto part = [text](std::size_t start) {
-        int number = 0;
-        std::from_chars(text.data() + start, text.data() + text.size(), number);
-        return number;
-    };
-    return std::ranges::equal(text, std::string_view("0000-00-00"), {}, shapeOf) &&
-           (std::chrono::year(part(0)) / part(5) / part(8)).ok();
+    const QString written = QString::fromUtf8(text.data(), std::ssize(text));
+    return !text.empty() && QDate::fromString(written, Qt::ISODate).toString(Qt::ISODate) == written;
 }
 
 bool isUsableName(std::string_view text) {

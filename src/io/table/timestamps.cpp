@@ -6,6 +6,9 @@
 #include <algorithm>
 #include <chrono>
 
+// A log has a time on each of millions of lines, and the date libraries take longer over one time than the whole import
+// takes over a line. docs/benchmarks.md has the figures.
+
 namespace inferplan {
 namespace {
 
@@ -31,9 +34,9 @@ struct Cursor {
         rest.remove_prefix(std::min(rest.find_first_not_of(characters), rest.size()));
     }
 
-    Digits digits(int most) {
+    Digits digits(int maxCount) {
         Digits read;
-        for (; read.count < most && atDigit(); rest.remove_prefix(1), ++read.count)
+        for (; read.count < maxCount && atDigit(); rest.remove_prefix(1), ++read.count)
             read.value = read.value * 10 + (rest.front() - '0');
         return read;
     }
@@ -50,7 +53,7 @@ struct Cursor {
     bool atDigit() const { return !rest.empty() && isAsciiDigit(rest.front()); }
 };
 
-/// From 1, of a name that may be cut short to three letters. 0 for none.
+/// The place of a name, counted from 1, or 0 for none. The word may be cut short to three letters.
 int positionAmong(std::string_view word, std::initializer_list<std::string_view> names) {
     int position = 0;
     for (const std::string_view name : names) {
