@@ -52,6 +52,8 @@ public:
     CheckedParser(std::string_view text, std::string_view origin) : m_text(text), m_origin(origin) {}
 
     [[nodiscard]] nlohmann::json parse() {
+        // Counting commas refuses most files with too many values long before the parser would.
+        checkCount(static_cast<std::size_t>(std::ranges::count(m_text, ',')));
         nlohmann::json::sax_parse(m_text, this, nlohmann::json::input_format_t::json, /*strict=*/true,
                                   /*ignore_comments=*/true);
         return std::move(m_root);
@@ -111,9 +113,13 @@ private:
         failAtJsonPath(m_origin, path, problem);
     }
 
-    bool add(nlohmann::json value) {
-        if (++m_values > maxValues)
+    void checkCount(std::size_t values) const {
+        if (values > maxValues)
             fail(0, phrase("the file holds more than {} values. Shorten it.", maxValues));
+    }
+
+    bool add(nlohmann::json value) {
+        checkCount(++m_values);
         if (m_open.empty())
             m_root = std::move(value);
         else if (m_open.back().value.is_array())
