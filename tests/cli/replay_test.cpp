@@ -102,6 +102,8 @@ TEST(ReplayCommand, SaysWhatIsWrongWithItsFlags) {
         {"--pattern recorded", "--traffic"},
         {"--fixed --target-load 0.5", "--fixed"},
         {"--min-machines 5 --max-machines 2", "above"},
+        {"--min-gateways 5 --max-gateways 2", "--max-gateways"},
+        {"--rate 10000000 --duration 1s", "5000 machines"},
         {"--rate 100000 --duration 7d", "2 billion"},
         {"--event surge,factor=1000 --event surge,factor=1000", "surges"},
     };

@@ -1,6 +1,5 @@
 #include "windowtest.h"
 
-#include "app/export/deploymentmenu.h"
 #include "io/builtin/builtin.h"
 #include "io/files/files.h"
 #include "io/profile/profilefile.h"
@@ -111,18 +110,6 @@ TEST_F(ProfileDialogTest, KeepsWhatItDoesNotEdit) {
     expectFileDialog(folder.filePath("own.json"));
     trigger("saveProfileAction");
     EXPECT_EQ(importedProfile(folder.filePath("own.json").toStdString()), expected);
-}
-
-TEST_F(WindowTest, ExportsADeploymentAndAsksBeforeReplacingTheUsersFile) {
-    const std::string config = writeFile("config.pbtxt", "mine").toStdString();
-    QAction* gpuPlan = window->findChild<DeploymentMenu*>()->actions().at(1);
-    for (const int answer : {QMessageBox::No, QMessageBox::Yes}) {
-        EXPECT_EQ(readFile(config, limits::maxFileSize), "mine");
-        expectFileDialog(folder.path());
-        expectMessage(answer);
-        gpuPlan->trigger();
-    }
-    EXPECT_THAT(readFile(config, limits::maxFileSize), HasSubstr("max_batch_size: 32"));
 }
 
 } // namespace

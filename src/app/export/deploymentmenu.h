@@ -14,16 +14,12 @@ class DeploymentMenu : public QMenu {
 public:
     DeploymentMenu(PlanService& plans, QWidget* window);
 
-    /// Asks before it replaces a file that no export wrote, and shows any problem. Returns whether it wrote the files.
-    bool exportTo(const QString& folder, Side side);
-
 signals:
     void exported(const QString& message);
 
 private:
     void labelActions();
     void askToExport(Side side);
-    [[nodiscard]] bool mayReplace(const QString& names);
 
     PlanService& m_plans;
 };

@@ -27,12 +27,12 @@ TrafficTab::TrafficTab(PlanService& plans, QWidget* parent)
         if (!isVisible())
             return;
         m_binder.show();
-        startPatience();
+        startProgressDelay();
     });
 
-    m_patience.setSingleShot(true);
-    m_patience.setInterval(700);
-    connect(&m_patience, &QTimer::timeout, this, &TrafficTab::showWaiting);
+    m_progressDelay.setSingleShot(true);
+    m_progressDelay.setInterval(700);
+    connect(&m_progressDelay, &QTimer::timeout, this, &TrafficTab::showWaiting);
     connect(&worker(), &PlanWorker::busyChanged, this, [this](bool busy) {
         if (!busy)
             showProgress(false);
@@ -61,13 +61,10 @@ void TrafficTab::showOverview(const std::shared_ptr<const Overview>& overview) {
     worker().run(
         [overview, &runner = worker()](Planner& planner, const std::stop_token& stop) -> Outcome {
             const Scenario& scenario = overview->scenario;
-            const Option* option = optionToReplay(scenario, overview->comparison);
-            if (!option)
-                return toQt(whyNoFleetToReplay(scenario));
             try {
-                return replay(scenario, replayFleetOf(planner, scenario, *option),
-                              {stop, [&runner](double share) { runner.reportProgress(share); }},
-                              limits::maxReplayRequests);
+                const Option& option = replayableOption(scenario, overview->comparison);
+                return replay(scenario, replayFleetOf(planner, scenario, option),
+                              {stop, [&runner](double share) { runner.reportProgress(share); }});
             } catch (const InputError& error) {
                 return toQt(error.what());
             }
@@ -78,12 +75,12 @@ void TrafficTab::showOverview(const std::shared_ptr<const Overview>& overview) {
             else
                 showNoReplay(std::get<QString>(outcome), tr("Not replayed"));
         });
-    startPatience();
+    startProgressDelay();
 }
 
-void TrafficTab::startPatience() {
-    if (!m_patience.isActive())
-        m_patience.start();
+void TrafficTab::startProgressDelay() {
+    if (!m_progressDelay.isActive())
+        m_progressDelay.start();
 }
 
 void TrafficTab::showWaiting() {
@@ -119,7 +116,7 @@ void TrafficTab::showCharts(ReplayCharts charts) {
 }
 
 void TrafficTab::showProgress(bool running) {
-    m_patience.stop();
+    m_progressDelay.stop();
     m_ui->progress->setVisible(running);
     m_ui->cancel->setVisible(running);
     m_ui->rerun->hide();

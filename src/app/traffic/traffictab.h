@@ -37,7 +37,7 @@ private:
     void bindScaling();
     void bindBuying();
 
-    void startPatience();
+    void startProgressDelay();
     void showWaiting();
     void showReplay(const Overview& overview, const Replay& played);
     /// `why` heads the tab, and `briefly` stands in for each chart that needs a replay.
@@ -48,7 +48,7 @@ private:
 
     std::unique_ptr<Ui::TrafficTab> m_ui;
     Binder m_binder;
-    QTimer m_patience; ///< A quick replay takes the last one's place without a progress bar flashing between them.
+    QTimer m_progressDelay; ///< A quick replay takes the last one's place without a progress bar flashing between them.
 };
 
 } // namespace inferplan

@@ -1,12 +1,17 @@
 #include "cli/flags/replayflags.h"
 #include "cli/flags/scenarioflags.h"
 #include "cli/outputguard.h"
+#include "cli/planning/replayoutput.h"
 #include "core/text/inputerror.h"
 #include "core/text/text.h"
 #include "io/builtin/builtin.h"
+#include "io/export/deploymentsettings.h"
 #include "io/export/exportfolder.h"
 #include "present/deployment/guide.h"
+#include "present/deployment/loadtest.h"
+#include "present/deployment/summary.h"
 #include "present/format.h"
+#include "present/traffic/replaytext.h"
 
 #include <nlohmann/json.hpp>
 
@@ -22,11 +27,19 @@ JsonOutput loadTestJson(const Deployment& deployment) {
             {"rate_per_s", test.rate.value},
             {"mean_batch", test.result.meanBatch},
             {"busy", test.result.busy},
-            {"mean_queue_ms", test.meanWait ? JsonOutput(inMilliseconds(*test.meanWait)) : JsonOutput()},
+            {"mean_queue_ms", msOrNull(test.meanWait)},
             {"mean_compute_ms", inMilliseconds(test.meanCompute)},
             {"p50_ms", percentile(0.5)},
             {"p95_ms", percentile(0.95)},
             {"p99_ms", percentile(0.99)}};
+}
+
+JsonOutput scalingJson(const PoolScaling& scaling) {
+    return {{"min_machines", scaling.minMachines},
+            {"max_machines", scaling.maxMachines},
+            {"metric", nameOf(scaling.metric)},
+            {"target_per_s", scaling.targetRate.value},
+            {"metric_window_s", scaling.metricWindow.value}};
 }
 
 JsonOutput exportJson(const Deployment& deployment, const std::vector<std::string>& paths) {
@@ -40,17 +53,32 @@ JsonOutput exportJson(const Deployment& deployment, const std::vector<std::strin
             {"max_batch", option.queue.maxBatch},
             {"max_delay_ms", inMilliseconds(option.queue.maxDelay)},
             {"queue_limit", deployment.queueLimit},
-            {"target_queue_ms", inMilliseconds(deployment.targetQueueTime)},
+            {"target_queue_ms", inMilliseconds(deployment.servers.scaling.targetQueueTime)},
+            {"servers", scalingJson(deployment.servers.scaling)},
+            {"gateways", deployment.gateways ? scalingJson(deployment.gateways->scaling) : nullptr},
+            {"replay", deployment.replay ? replayOutcomeJson(*deployment.replay) : nullptr},
             {"load_test", loadTestJson(deployment)}};
+}
+
+Deployment replayedDeployment(const Scenario& scenario, Console& console) {
+    checkDeploymentSettings(scenario); // A mistake in them must not wait for a long replay.
+    Planner planner(commandCatalog(), builtinCalibration());
+    const Comparison comparison = planner.compare(scenario);
+    const Option* option = optionToReplay(scenario, comparison);
+    if (!option)
+        throw InputError(whyNoFleet(scenario));
+    Deployment deployment = deploymentOf(planner, scenario, *option, {{}, replayProgressOn(console)});
+    applyDeploymentSettings(deployment, scenario.deployment);
+    return deployment;
 }
 
 ExitStatus runExport(const Arguments& arguments, Console& console) {
     const std::string folder = arguments.text("--output").value();
-    const Scenario scenario = scenarioFrom(arguments, console);
-    Planner planner(commandCatalog(), builtinCalibration());
-    const Deployment deployment = deploymentOf(planner, scenario, scenario.replay.side);
-    const std::vector<ExportFile> files = exportFiles(deployment, deploymentGuide(deployment), folder);
-    for (const ExportFile& file : files)
+    const Deployment deployment = replayedDeployment(scenarioFrom(arguments, console), console);
+    if (deployment.missesTarget())
+        console.tell(deploymentVerdict(deployment));
+    const std::vector<FileToWrite> files = exportFiles(deployment, deploymentGuide(deployment), folder);
+    for (const FileToWrite& file : files)
         refuseOutputOverInputs(arguments, file.path);
     if (const auto foreign = foreignFilesInTheWay(files); !foreign.empty() && !arguments.has("--force"))
         throw InputError(phrase("{}: the export would replace your own {}. Choose another folder, or add --force.",
@@ -58,7 +86,8 @@ ExitStatus runExport(const Arguments& arguments, Console& console) {
     writeExport(files);
 
     std::vector<std::string> paths;
-    std::ranges::transform(files, std::back_inserter(paths), [](const ExportFile& file) { return file.path.string(); });
+    std::ranges::transform(files, std::back_inserter(paths),
+                           [](const FileToWrite& file) { return file.path.string(); });
     if (arguments.has("--json")) {
         console.printJson(exportJson(deployment, paths));
     } else {
@@ -74,7 +103,8 @@ ExitStatus runExport(const Arguments& arguments, Console& console) {
 
 Command exportCommand() {
     return {"export", phrase("Write Triton and Kubernetes settings, and the load test that confirms them"),
-            "  inferplan-cli export service.json -o deploy\n  inferplan-cli export --side cpu -o deploy-cpu",
+            "  inferplan-cli export service.json -o deploy\n  inferplan-cli export --side cpu --autoscale "
+            "--model-store s3://models -o deploy-cpu",
             withDeploymentFlags(withReplayFlags(withScenarioFlags({
                 {"-o,--output", "DIR", phrase("The folder to write to"), {}, Flag::Use::Required},
                 {"--force", "", phrase("Replace files there that an export did not write")},

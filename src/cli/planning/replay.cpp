@@ -1,27 +1,22 @@
 #include "cli/flags/replayflags.h"
 #include "cli/flags/scenarioflags.h"
 #include "cli/planning/planjson.h"
+#include "cli/planning/replayoutput.h"
+#include "core/text/inputerror.h"
 #include "core/text/text.h"
 #include "io/builtin/builtin.h"
 #include "io/files/files.h"
 #include "present/csv.h"
-#include "present/format.h"
 #include "present/traffic/replaytext.h"
 
-#include <chrono>
 #include <nlohmann/json.hpp>
 
 namespace inferplan {
 namespace {
 
-JsonOutput msOrNull(std::optional<Seconds> time) {
-    return time ? JsonOutput(inMilliseconds(*time)) : nullptr;
-}
-
 JsonOutput mixJson(const FleetMix& mix) {
     const auto tier = [](const Mix& own) {
-        return JsonOutput{
-            {"committed", own.committed}, {"max_on_demand", own.mostOnDemand}, {"max_spot", own.mostSpot}};
+        return JsonOutput{{"committed", own.committed}, {"max_on_demand", own.maxOnDemand}, {"max_spot", own.maxSpot}};
     };
     return {{"usd", mix.cost().value}, {"servers", tier(mix.servers)}, {"gateways", tier(mix.gateways)}};
 }
@@ -46,16 +41,9 @@ JsonOutput purchaseJson(const Purchase& purchase) {
 
 JsonOutput replayJson(const Option& option, Pricing pricing, const Replay& played) {
     const Timeline& timeline = played.timeline;
-    JsonOutput json;
-    json["requests"] = timeline.counts.requests;
-    json["served"] = timeline.counts.served;
-    json["dropped"] = timeline.counts.dropped;
-    json["late"] = timeline.counts.late;
+    JsonOutput json = replayOutcomeJson(played);
     json["max_backlog"] = timeline.maxBacklog;
     json["usd"] = played.cost.value;
-    json["duration_s"] = timeline.period.length().value;
-    json["latency_ms"] = msOrNull(timeline.latency);
-    json["meets_target"] = played.meetsTarget;
     json["max_backlog_at_s"] = timeline.maxBacklogAt.value;
     json["max_backlog_work_s"] = timeline.maxBacklogWork ? JsonOutput(timeline.maxBacklogWork->value) : nullptr;
     json["dropped_at_backlog_limit"] = timeline.counts.overflowed;
@@ -66,38 +54,36 @@ JsonOutput replayJson(const Option& option, Pricing pricing, const Replay& playe
     return json;
 }
 
-/// Quiet until a run has proved long, and then a line every few seconds.
-std::function<void(double)> progressOn(Console& console) {
-    using Clock = std::chrono::steady_clock;
-    return [&console, told = Clock::now()](double share) mutable {
-        if (Clock::now() - told < std::chrono::seconds(5))
-            return;
-        told = Clock::now();
-        console.tell(phrase("Replayed {}. Ctrl+C cancels.", formatShare(share)));
-    };
+void refuseTooManyRequests(const Scenario& scenario) {
+    if (const double requests = Schedule(scenario).requests(); requests > limits::maxReplayRequests) {
+        throw InputError(phrase("A replay takes up to {:.0f} billion requests, and this one has {:.1f} billion. "
+                                "Shorten it.",
+                                limits::maxReplayRequests / 1e9, requests / 1e9));
+    }
 }
 
 ExitStatus runReplay(const Arguments& arguments, Console& console) {
     const Scenario scenario = scenarioFrom(arguments, console);
     Planner planner(commandCatalog(), builtinCalibration());
     const Comparison comparison = planner.compare(scenario);
-    const Option* option = optionToReplay(scenario, comparison);
-    if (!option) {
-        console.tell(whyNoFleetToReplay(scenario));
+    if (!optionToReplay(scenario, comparison)) {
+        console.tell(whyNoFleet(scenario));
         return ExitStatus::TargetMissed;
     }
-    const Replay played = replay(scenario, replayFleetOf(planner, scenario, *option), {{}, progressOn(console)});
+    const Option& option = replayableOption(scenario, comparison);
+    refuseTooManyRequests(scenario);
+    const Replay played = replay(scenario, replayFleetOf(planner, scenario, option), {{}, replayProgressOn(console)});
 
     if (const auto path = arguments.text("--csv"))
         writeFileAtomically(*path, toCsv(replayTable(played)));
     if (arguments.has("--json")) {
-        console.printJson(replayJson(*option, scenario.market.pricing, played));
+        console.printJson(replayJson(option, scenario.market.pricing, played));
     } else {
-        Section outcome = replayOutcome(scenario, *option, played);
+        Section outcome = replayOutcome(scenario, option, played);
         outcome.blocks.emplace(outcome.blocks.begin(), Paragraph{replayHeadline(scenario, played)});
-        console.print({std::move(outcome), replayPurchase(scenario, *option, played)});
+        console.print({std::move(outcome), replayPurchase(scenario, option, played)});
     }
-    return option->meetsTarget() || played.meetsTarget ? ExitStatus::Answer : ExitStatus::TargetMissed;
+    return option.meetsTarget() || played.meetsTarget ? ExitStatus::Answer : ExitStatus::TargetMissed;
 }
 
 } // namespace

@@ -1,9 +1,6 @@
 #include "core/deployment/deployment.h"
 
 #include "core/queueing/solve.h"
-#include "core/replay/replayfleet.h"
-#include "core/text/inputerror.h"
-#include "core/text/text.h"
 
 #include <algorithm>
 #include <cmath>
@@ -11,38 +8,35 @@
 namespace inferplan {
 namespace {
 
-constexpr int leastMillicpus = 100;
+constexpr int millicpuStep = 100;
 
-/// A pod that asked for every vCPU would never be scheduled, since the node's own services come first.
-int requestableMillicpus(const Instance& instance) {
-    constexpr int largeNode = 32;
-    return 1000 * instance.vcpus - (instance.vcpus > largeNode ? 1000 : 500);
+/// What is left of a node for one pod on any of the clouds. A pod that asked for more would never be scheduled.
+ResourceRequest requestableOn(const Instance& instance) {
+    // AKS reserves the most CPU for the node itself, and GKE the most memory.
+    const int reserved = 100 + 10 * instance.vcpus;
+    constexpr int forDaemonSets = 700;
+    const int left = 1000 * instance.vcpus - reserved - forDaemonSets;
+    return {millicpuStep * std::max(2, left / millicpuStep),
+            std::max(gigabytes(0.25), instance.memory * 0.7 - gigabytes(1))};
 }
 
-PodTier podTierOf(const Tier& tier) {
-    const Instance& instance = tier.instance();
-    // The catalog adds attached GPUs to a name after a plus sign, and the cloud does not.
-    return {.nodeType = instance.name.substr(0, instance.name.find('+')),
-            .replicas = tier.count,
-            .minReplicas = tier.count,
-            .maxReplicas = tier.count,
-            .gpus = static_cast<int>(std::ceil(instance.gpuCount))};
-}
-
-PodTier serverPods(const Option& option) {
+PodPool serverPods(const Option& option, const PoolScaling& scaling) {
     const Instance& instance = option.servers.instance();
-    const int available = requestableMillicpus(instance);
-    const bool prepares = !option.gateways && option.preprocessVcpus > 0;
-    int forServer = std::min(available, 1000 * serverVcpus);
+    const ResourceRequest all = requestableOn(instance);
+    const bool preprocesses = !option.gateways && option.preprocessVcpus > 0;
+    int forServer = std::min(all.millicpus, 1000 * serverVcpus);
     if (option.side == Side::Cpu) {
         const double inference = option.inferenceCores * instance.threadsPerCore;
-        const double share = prepares ? inference / (inference + option.preprocessVcpus) : 1;
-        forServer = leastMillicpus * static_cast<int>(std::lround(share * available / leastMillicpus));
+        const double share = preprocesses ? inference / (inference + option.preprocessVcpus) : 1;
+        forServer = millicpuStep * static_cast<int>(std::lround(share * all.millicpus / millicpuStep));
     }
-    PodTier pods = podTierOf(option.servers);
-    pods.serverMillicpus = prepares ? std::clamp(forServer, leastMillicpus, available - leastMillicpus) : forServer;
-    pods.preprocessMillicpus = prepares ? available - pods.serverMillicpus : 0;
-    return pods;
+    if (!preprocesses)
+        return {PoolRole::Servers, option.servers, scaling, ResourceRequest{forServer, all.memory}};
+    constexpr double serversMemoryShare = 0.75; // The model and its queue need more than the preprocessing does.
+    const ResourceRequest server{std::clamp(forServer, millicpuStep, all.millicpus - millicpuStep),
+                                 all.memory * serversMemoryShare};
+    return {PoolRole::Servers, option.servers, scaling, server,
+            ResourceRequest{all.millicpus - server.millicpus, all.memory - server.memory}};
 }
 
 /// The mean over requests, which weighs a large batch more than the mean over batches does.
@@ -74,92 +68,53 @@ LoadTest loadTestOf(const Option& option) {
     return {rate, window, result, meanComputeTime(queue.curve, result), meanQueueTime(queue.curve, result)};
 }
 
-void addAutoscaling(Deployment& deployment, const ReplayFleet& fleet) {
-    const AutoscalerSettings settings = settledAutoscaler(deployment.scenario, fleet);
-    PodTier& servers = deployment.servers;
-    deployment.targetQueueTime = *settings.targetQueueTime;
-    deployment.scaleDownWindow = settings.scaleDownWindow;
-    if (settings.enabled) {
-        servers.minReplicas = *settings.minMachines;
-    } else if (const auto wait = meanQueueTime(fleet.queue.curve, *deployment.option.queueResult)) {
-        // A fixed plan is a floor, and its own peak must not set off the autoscaler.
-        constexpr double margin = 1.2;
-        deployment.targetQueueTime = std::max(deployment.targetQueueTime, *wait * margin);
-    }
-    servers.maxReplicas = std::max(servers.minReplicas, *settings.maxMachines);
-    servers.replicas = std::clamp(servers.replicas, servers.minReplicas, servers.maxReplicas);
-    if (auto& gateways = deployment.gateways) {
-        const double growth = std::max(1.0, 1.0 * servers.maxReplicas / deployment.option.servers.count);
-        gateways->maxReplicas =
-            static_cast<int>(std::min<double>(std::ceil(gateways->replicas * growth), limits::maxMachines));
-        if (settings.enabled)
-            gateways->minReplicas = std::min(gateways->replicas, 1 + deployment.scenario.target.spares);
-    }
+/// A fixed fleet on an ordinary day is at its worst at the peak, so the part around the peak is enough to judge it.
+double requestsWorthReplaying(const ReplaySettings& settings) {
+    constexpr double aroundThePeak = 50e6;
+    return settings.autoscaler.enabled || !settings.incidents.empty() ? limits::maxReplayRequests : aroundThePeak;
 }
 
-/// Of the accents in UTF-8, drops those of Latin-1's letters and those that follow their letter.
-std::string withoutAccents(std::string_view text) {
-    constexpr std::string_view fromU00C0 = "aaaaaaaceeeeiiiidnooooo ouuuuytsaaaaaaaceeeeiiiidnooooo ouuuuyty";
-    static_assert(fromU00C0.size() == 0x40);
-    std::string plain;
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        if (text[at] == '\xC3' && at + 1 < text.size())
-            plain += fromU00C0[static_cast<unsigned char>(text[++at]) & 0x3FU];
-        else if (text[at] == '\xCC')
-            ++at;
-        else
-            plain += text[at];
-    }
-    return plain;
+/// Triton needs a limit. Where the scenario has none, it gets one that refuses nothing that the replay served.
+void setQueueLimit(Deployment& deployment, const ReplayFleet& fleet) {
+    const QueueSpec& queue = deployment.option.queue;
+    const int inTime = queueLimitWithin(queue, deployment.scenario.target.latency - fleet.transit);
+    const Seconds longestStay = deployment.replay ? deployment.replay->timeline.longestStay : Seconds{};
+    const int replayed = queueLimitWithin(queue, longestStay * (1 + queue.jitter));
+    deployment.queueLimit = queue.queueLimit.value_or(std::max(inTime, replayed));
+    deployment.queueHoldsLateRequests = !queue.queueLimit && replayed > inTime;
 }
 
 } // namespace
 
-std::string deploymentName(std::string_view modelName) {
-    constexpr std::size_t longest = 40;
-    std::string name;
-    for (const char c : withoutAccents(modelName)) {
-        if (c >= 'A' && c <= 'Z')
-            name += static_cast<char>(c - 'A' + 'a');
-        else if ((c >= 'a' && c <= 'z') || (c >= '0' && c <= '9'))
-            name += c;
-        else if (!name.empty() && name.back() != '-')
-            name += '-';
-    }
-    if (name.empty() || name.front() < 'a')
-        name.insert(0, "model-");
-    name.resize(name.find_last_not_of('-', longest - 1) + 1);
-    return name;
+std::vector<PodPool> Deployment::pools() const {
+    return gateways ? std::vector{servers, *gateways} : std::vector{servers};
 }
 
-int queueLimitWithin(const QueueSpec& queue, Seconds budget) {
+double Deployment::gatewayTargetVcpus() const {
+    return option.preprocessVcpus * (gateways.value().scaling.targetRate / scenario.traffic.peak);
+}
+
+int queueLimitWithin(const QueueSpec& queue, Seconds time) {
     const double fillsEveryWorker = 1.0 * queue.maxBatch * queue.workers;
-    const double limit = std::max(std::ceil(maxThroughput(queue) * budget), fillsEveryWorker);
+    const double limit = std::max(std::ceil(maxThroughput(queue) * time), fillsEveryWorker);
     return static_cast<int>(std::min<double>(limit, limits::maxQueueLimit));
 }
 
-Deployment deploymentOf(Planner& planner, const Scenario& scenario, std::optional<Side> side) {
-    const Comparison comparison = planner.compare(scenario);
-    const auto& plan =
-        comparison.side(side.value_or(comparison.recommended.value_or(comparison.gpu ? Side::Gpu : Side::Cpu)));
-    if (!plan)
-        throw InputError(phrase(
-            "No machine on sale there can run this side of the plan. Choose another type, precision or region."));
-    const Option& option = plan->option;
+Deployment deploymentOf(Planner& planner, const Scenario& scenario, const Option& option,
+                        const ReplayControl& control) {
     const ReplayFleet fleet = replayFleetOf(planner, scenario, option);
     Deployment deployment{.scenario = scenario,
                           .option = option,
-                          .name = deploymentName(scenario.model.id.empty() ? scenario.model.name : scenario.model.id),
-                          .queueLimit = option.queue.queueLimit.value_or(
-                              queueLimitWithin(option.queue, scenario.target.latency - fleet.transit)),
                           .instances = option.side == Side::Gpu ? 1 : option.queue.workers,
-                          .servers = serverPods(option),
+                          .servers = serverPods(option, scalingOf(scenario, fleet, PoolRole::Servers)),
                           .loadTest = loadTestOf(option)};
-    if (option.gateways) {
-        deployment.gateways = podTierOf(*option.gateways);
-        deployment.gateways->preprocessMillicpus = requestableMillicpus(option.gateways->instance());
+    if (const auto& tier = option.gateways) {
+        deployment.gateways = {PoolRole::Gateways, *tier, scalingOf(scenario, fleet, PoolRole::Gateways), std::nullopt,
+                               requestableOn(tier->instance())};
     }
-    addAutoscaling(deployment, fleet);
+    if (canReplay(option))
+        deployment.replay = replay(scenario, fleet, control, requestsWorthReplaying(scenario.replay));
+    setQueueLimit(deployment, fleet);
     return deployment;
 }
 

@@ -1,21 +1,25 @@
 #pragma once
 
-#include "core/planning/planner.h"
+#include "core/replay/replay.h"
 
 namespace inferplan {
 
-/// The pods of one tier, one on each machine.
-struct PodTier {
-    std::string nodeType; ///< As the cloud labels its nodes.
-    int replicas = 0;
-    int minReplicas = 0;
-    int maxReplicas = 0;
-    int serverMillicpus = 0;     ///< Zero on a gateway.
-    int preprocessMillicpus = 0; ///< Zero where nothing is prepared.
-    int gpus = 0;
+/// What a container asks of its node.
+struct ResourceRequest {
+    int millicpus = 0;
+    Bytes memory;
 };
 
-/// What one server should show under Poisson arrivals of prepared inputs, at its share of the peak.
+/// The pods of one pool, one on each machine.
+struct PodPool {
+    PoolRole role = PoolRole::Servers;
+    Tier tier;
+    PoolScaling scaling;
+    std::optional<ResourceRequest> server;     ///< Empty on a preprocessing server.
+    std::optional<ResourceRequest> preprocess; ///< Empty where nothing is preprocessed.
+};
+
+/// What one server should show under Poisson arrivals of preprocessed inputs, at its share of the peak.
 struct LoadTest {
     PerSecond rate;
     Seconds window; ///< Long enough to hold the requests that a p99 needs.
@@ -24,27 +28,38 @@ struct LoadTest {
     std::optional<Seconds> meanWait; ///< Empty when the server cannot keep up.
 };
 
-/// A planned fleet as settings for Triton and Kubernetes.
+struct ModelInput {
+    std::string name;
+    std::string type;       ///< In lower case, such as "int64".
+    std::vector<int> shape; ///< Of one item.
+};
+
+/// A planned fleet and its replay, as settings for Triton and Kubernetes.
 struct Deployment {
     Scenario scenario;
     Option option;
-    std::string name; ///< The model's, in the characters that both allow.
+    std::optional<Replay> replay; ///< Empty for a fleet that is too large to replay.
     int queueLimit = 0;
-    int instances = 1; ///< On each GPU, or on the whole of a CPU machine.
-    PodTier servers;
-    std::optional<PodTier> gateways;
-    Seconds targetQueueTime;
-    Seconds scaleDownWindow;
+    bool queueHoldsLateRequests = false; ///< The limit was raised to hold the replay's backlog.
+    int instances = 1;                   ///< On each GPU, or on the whole of a CPU machine.
+    PodPool servers;
+    std::optional<PodPool> gateways;
     LoadTest loadTest;
+    // These two come from the user's text, so applyDeploymentSettings fills them in.
+    std::string name;
+    std::vector<ModelInput> inputs;
+
+    [[nodiscard]] std::vector<PodPool> pools() const;
+    [[nodiscard]] bool missesTarget() const { return !option.meetsTarget() || (replay && !replay->meetsTarget); }
+    /// The CPU use of one preprocessing server at its autoscaler's target. The fleet must have such servers.
+    [[nodiscard]] double gatewayTargetVcpus() const;
 };
 
-/// Of one side, or else of the recommended one. Throws InputError when the market sells nothing for it.
-[[nodiscard]] Deployment deploymentOf(Planner& planner, const Scenario& scenario, std::optional<Side> side);
+/// Replays the scenario against the option, and describes what was replayed. Throws Cancelled.
+[[nodiscard]] Deployment deploymentOf(Planner& planner, const Scenario& scenario, const Option& option,
+                                      const ReplayControl& control = {});
 
-/// A lower-case DNS label that starts with a letter and leaves room for a suffix.
-[[nodiscard]] std::string deploymentName(std::string_view modelName);
-
-/// As many requests as full batches clear in `budget`: one that finds more ahead of it would be late anyway.
-[[nodiscard]] int queueLimitWithin(const QueueSpec& queue, Seconds budget);
+/// As many requests as full batches clear in `time`: one that finds more ahead of it takes longer than that.
+[[nodiscard]] int queueLimitWithin(const QueueSpec& queue, Seconds time);
 
 } // namespace inferplan

@@ -15,21 +15,20 @@ int advisedCount(int current, int ready, double ratio) {
     constexpr double tolerance = 0.1 + 1e-9;
     if (ready == 0)
         return current;
-    // Machines with no metric count as idle on the way up, and as on target on the way down.
-    const double demand = ratio * ready + (ratio < 1 ? current - ready : 0);
-    const double corrected = demand / current;
+    // A pod that waits for its machine is Pending. It counts as idle on the way up, and not at all on the way down.
+    const double corrected = ratio > 1 ? ratio * ready / current : ratio;
     if (std::abs(corrected - 1) <= tolerance || (corrected > 1) != (ratio > 1))
         return current;
-    return wholeMachines(demand);
+    return wholeMachines(ratio * ready);
 }
 
 } // namespace
 
-Autoscaler::Autoscaler(int least, int most, Seconds scaleDownWindow)
-    : m_least(least), m_most(std::max(least, most)), m_scaleDownWindow(scaleDownWindow) {}
+Autoscaler::Autoscaler(int min, int max, Seconds scaleDownWindow)
+    : m_min(min), m_max(std::max(min, max)), m_scaleDownWindow(scaleDownWindow) {}
 
 int Autoscaler::settledCount(double demand) const {
-    return std::clamp(wholeMachines(demand), m_least, m_most);
+    return std::clamp(wholeMachines(demand), m_min, m_max);
 }
 
 int Autoscaler::decide(Seconds now, int current, int ready, double ratio) {
@@ -42,7 +41,7 @@ int Autoscaler::decide(Seconds now, int current, int ready, double ratio) {
 
     const int fastestRise = std::max(2 * current, current + 4);
     const int count = advised > current ? std::min(advised, fastestRise) : std::min(current, m_advice.front().count);
-    return std::clamp(count, m_least, m_most);
+    return std::clamp(count, m_min, m_max);
 }
 
 } // namespace inferplan

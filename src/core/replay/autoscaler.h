@@ -11,7 +11,7 @@ class Autoscaler {
 public:
     static constexpr Seconds syncPeriod{15};
 
-    Autoscaler(int least, int most, Seconds scaleDownWindow);
+    Autoscaler(int min, int max, Seconds scaleDownWindow);
 
     /// The count that it would settle on for this many machines' worth of the target.
     [[nodiscard]] int settledCount(double demand) const;
@@ -26,8 +26,8 @@ private:
         int count = 0;
     };
 
-    int m_least;
-    int m_most;
+    int m_min;
+    int m_max;
     Seconds m_scaleDownWindow;
     std::deque<Advice> m_advice; ///< Within the window, without any that a later one equals or exceeds.
 };

@@ -29,7 +29,7 @@ void MachineGroup::scale(Seconds now, double ratio) {
     const int current = m_ready + starting();
     const int wanted = m_autoscaler->decide(now, current, m_ready, ratio);
     if (wanted > current) {
-        // The delay is the whole reaction time, so the period that was just read is already part of it.
+        // The delay runs from when the metric shows the need, so it includes the wait for this sync.
         start(wanted - current, now + m_startUp - Autoscaler::syncPeriod);
     } else {
         // Kubernetes removes the pods that are not ready first.

@@ -23,7 +23,7 @@ public:
     void admitStarted(Seconds now);
     /// Loses up to `count` ready machines and asks for their replacements. Returns the number lost.
     int lose(int count, Seconds now);
-    /// Follows the autoscaler, if there is one. `ratio` is the last sync period's metric over its target.
+    /// Follows the autoscaler, if there is one. `ratio` is the metric over its target.
     void scale(Seconds now, double ratio);
 
 private:

@@ -70,6 +70,7 @@ void Pipeline::count(const Batch& batch) {
         m_counts.late += latency > m_latencyTarget ? 1 : 0;
         m_queueTime += batch.start - request.entered;
     }
+    m_longestStay = std::max(m_longestStay, batch.start - batch.requests.front().entered + batch.duration);
     m_counts.served += batch.requests.size();
 }
 
@@ -99,6 +100,7 @@ void Pipeline::sendPassed() {
         return;
     const std::size_t dropped = m_pool.offer(m_passed, [this](const Batch& batch) { count(batch); });
     m_counts.dropped += dropped;
+    m_reachedServers += m_passed.size();
     m_passed.clear();
 }
 

@@ -29,6 +29,10 @@ public:
     [[nodiscard]] std::uint64_t backlog() const { return m_counts.requests - m_counts.served - m_counts.dropped; }
     [[nodiscard]] int draining() const { return static_cast<int>(m_draining.size()); }
     [[nodiscard]] Seconds totalQueueTime() const { return {m_queueTime}; }
+    /// The requests that have come as far as a server's batcher, whether or not it admitted them.
+    [[nodiscard]] std::uint64_t reachedServers() const { return m_reachedServers; }
+    /// The longest that a request has spent in a batcher, waiting and running.
+    [[nodiscard]] Seconds longestStay() const { return {m_longestStay}; }
     /// Of the requests served since the caller last cleared it.
     [[nodiscard]] Histogram& latencies() { return m_latencies; }
 
@@ -56,6 +60,8 @@ private:
 
     RequestCounts m_counts;
     double m_queueTime = 0;
+    std::uint64_t m_reachedServers = 0;
+    double m_longestStay = 0;
     Histogram m_latencies;
 };
 

@@ -20,8 +20,8 @@ Mix mixWith(int committed, const Usage& usage, const Prices& prices, double spot
     for (const auto& [machines, time] : usage) {
         const int spot = spotMachines(machines, committed, prices, spotShare);
         const int onDemand = std::max(0, machines - committed - spot);
-        mix.mostSpot = std::max(mix.mostSpot, spot);
-        mix.mostOnDemand = std::max(mix.mostOnDemand, onDemand);
+        mix.maxSpot = std::max(mix.maxSpot, spot);
+        mix.maxOnDemand = std::max(mix.maxOnDemand, onDemand);
         mix.cost += (prices.committed.value_or(prices.onDemand) * committed + prices.onDemand * onDemand +
                      prices.spot.value_or(prices.onDemand) * spot) *
                     time;

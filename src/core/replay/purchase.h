@@ -20,8 +20,8 @@ struct Prices {
 /// A way to buy a tier. Committed machines are paid for throughout; spot and then on-demand ones cover the rest.
 struct Mix {
     int committed = 0;
-    int mostOnDemand = 0;
-    int mostSpot = 0;
+    int maxOnDemand = 0;
+    int maxSpot = 0;
     Dollars cost;
 };
 

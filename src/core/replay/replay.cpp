@@ -1,8 +1,5 @@
 #include "core/replay/replay.h"
 
-#include "core/text/inputerror.h"
-#include "core/text/text.h"
-
 #include <algorithm>
 #include <cmath>
 
@@ -29,7 +26,7 @@ std::optional<Seconds> steadyLatency(Scenario scenario, ReplayFleet fleet, PerSe
 }
 
 std::optional<SpotLoss> spotLossOf(const Scenario& scenario, const Replay& played, const FleetMix& mix) {
-    if (mix.servers.mostSpot + mix.gateways.mostSpot == 0)
+    if (mix.servers.maxSpot + mix.gateways.maxSpot == 0)
         return std::nullopt;
     const ReplayFleet& fleet = played.fleet;
     const auto& samples = played.timeline.samples;
@@ -68,29 +65,27 @@ Purchase purchaseFor(const Scenario& scenario, const Replay& played) {
 
 } // namespace
 
-Replay replay(const Scenario& scenario, const ReplayFleet& fleet, const ReplayControl& control,
-              std::optional<double> budget) {
-    if (const int machines = std::max(fleet.servers.planned, fleet.gateways.planned);
-        machines > limits::maxReplayMachines) {
-        throw InputError(phrase("A replay takes up to {} machines of each tier, and this fleet has {}. "
-                                "Replay one region's or one cluster's share of the traffic.",
-                                limits::maxReplayMachines, machines));
-    }
+std::optional<PoolRole> Replay::poolAtFault() const {
+    if (timeline.counts.missed() == 0)
+        return std::nullopt;
+    return 2 * timeline.missedAtGateways > timeline.counts.missed() ? PoolRole::Gateways : PoolRole::Servers;
+}
+
+bool canReplay(const Option& option) {
+    return std::max(option.servers.count, option.gateways ? option.gateways->count : 0) <= limits::maxReplayMachines;
+}
+
+Replay replay(const Scenario& scenario, const ReplayFleet& fleet, const ReplayControl& control, double budget) {
     const Schedule schedule(scenario);
-    if (!budget && schedule.requests() > limits::maxReplayRequests) {
-        throw InputError(phrase("A replay takes up to {:.0f} billion requests, and this one has {:.1f} billion. "
-                                "Shorten it.",
-                                limits::maxReplayRequests / 1e9, schedule.requests() / 1e9));
-    }
-    const Period period = schedule.periodWithin(budget.value_or(limits::maxReplayRequests));
+    const Period period = schedule.periodWithin(budget);
     Replay played{fleet, playTimeline(scenario, fleet, schedule, period, control), schedule.duration()};
 
     const Timeline& timeline = played.timeline;
     played.cost = costOfTier(scenario, fleet.servers, timeline.serverUsage) +
                   costOfTier(scenario, fleet.gateways, timeline.gatewayUsage);
     const RequestCounts& counts = timeline.counts;
-    played.meetsTarget = static_cast<double>(counts.late + counts.dropped) <=
-                         (1 - scenario.target.percentile) * static_cast<double>(counts.requests);
+    played.meetsTarget =
+        static_cast<double>(counts.missed()) <= (1 - scenario.target.percentile) * static_cast<double>(counts.requests);
     if (!played.isPartial() || !scenario.replay.autoscaler.enabled)
         played.purchase = purchaseFor(scenario, played);
     return played;

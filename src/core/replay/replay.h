@@ -41,12 +41,16 @@ struct Replay {
     std::optional<Purchase> purchase; ///< Empty for a part of an autoscaled replay, which says little of the whole.
 
     [[nodiscard]] bool isPartial() const { return timeline.period.length() < wholeDuration; }
+    /// The pool that caused most of the late and dropped requests. Empty when there are none.
+    [[nodiscard]] std::optional<PoolRole> poolAtFault() const;
 };
 
+/// Whether no pool of the fleet is past `limits::maxReplayMachines`.
+[[nodiscard]] bool canReplay(const Option& option);
+
 /// Replays the scenario's traffic and incidents against the fleet. Of a replay with more requests than `budget` it
-/// plays only a part; with no budget it refuses one past `limits::maxReplayRequests`.
-/// Throws InputError past a limit, and Cancelled.
+/// plays only a part. Throws Cancelled.
 [[nodiscard]] Replay replay(const Scenario& scenario, const ReplayFleet& fleet, const ReplayControl& control = {},
-                            std::optional<double> budget = std::nullopt);
+                            double budget = limits::maxReplayRequests);
 
 } // namespace inferplan

@@ -1,7 +1,6 @@
 #include "core/replay/replayfleet.h"
 
 #include "core/planning/fleet.h"
-#include "core/replay/limits.h"
 
 #include <algorithm>
 #include <limits>
@@ -71,16 +70,6 @@ Pricing commitmentOf(const Scenario& scenario) {
 
 double spotShareOf(const Scenario& scenario) {
     return scenario.market.pricing == Pricing::Spot ? 1 : scenario.replay.spotShare;
-}
-
-AutoscalerSettings settledAutoscaler(const Scenario& scenario, const ReplayFleet& fleet) {
-    AutoscalerSettings settings = scenario.replay.autoscaler;
-    const int most = settings.maxMachines.value_or(std::min(10 * fleet.servers.planned, limits::maxReplayMachines));
-    settings.minMachines = settings.minMachines.value_or(std::min(1 + scenario.target.spares, most));
-    settings.maxMachines = std::max(most, *settings.minMachines);
-    if (!settings.targetQueueTime)
-        settings.targetQueueTime = fleet.queue.maxDelay + scenario.target.latency / 10;
-    return settings;
 }
 
 } // namespace inferplan

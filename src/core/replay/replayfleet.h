@@ -42,7 +42,4 @@ struct ReplayFleet {
 /// The share of the fleet that may be spot machines: all of it under spot pricing.
 [[nodiscard]] double spotShareOf(const Scenario& scenario);
 
-/// The autoscaler's settings with nothing left open.
-[[nodiscard]] AutoscalerSettings settledAutoscaler(const Scenario& scenario, const ReplayFleet& fleet);
-
 } // namespace inferplan

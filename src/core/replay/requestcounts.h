@@ -12,6 +12,8 @@ struct RequestCounts {
     std::uint64_t late = 0;       ///< Served, but after the latency target.
     std::uint64_t overflowed = 0; ///< Dropped because the backlog was at `limits::maxBacklog`.
 
+    [[nodiscard]] std::uint64_t missed() const { return late + dropped; }
+
     bool operator==(const RequestCounts&) const = default;
 };
 

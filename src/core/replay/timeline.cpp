@@ -13,17 +13,20 @@ namespace {
 
 /// A round interval that gives a chart about a point for each pixel.
 Seconds sampleInterval(Seconds length) {
-    constexpr double mostSamples = 750;
+    constexpr double maxSamples = 750;
     for (const double seconds : {1, 5, 15, 30, 60, 120, 300, 900, 1800}) {
-        if (length.value <= seconds * mostSamples)
+        if (length.value <= seconds * maxSamples)
             return {seconds};
     }
-    return hours(std::ceil(inHours(length) / mostSamples));
+    return hours(std::ceil(inHours(length) / maxSamples));
 }
 
-/// Machines' worth of the target load in a rate.
-double demandOf(PerSecond rate, PerSecond machineThroughput, double targetLoad) {
-    return machineThroughput > PerSecond{} ? rate / (machineThroughput * targetLoad) : 0;
+/// An autoscaled pool starts with the count that its target load gives for the first rate.
+MachineGroup startingGroup(const Scenario& scenario, const PoolScaling& scaling, PerSecond rate) {
+    if (scaling.minMachines == scaling.maxMachines)
+        return {scaling.minMachines, scenario.replay.startUp};
+    return {Autoscaler(scaling.minMachines, scaling.maxMachines, scaling.scaleDownWindow), rate / scaling.targetRate,
+            scenario.replay.startUp};
 }
 
 class Run {
@@ -33,15 +36,10 @@ public:
     Timeline play(const ReplayControl& control);
 
 private:
-    struct Reading {
-        RequestCounts counts;
-        Seconds queueTime;
-    };
-
-    void startAutoscalers(PerSecond rate);
     [[nodiscard]] Seconds nextStop() const;
     void playUntil(Seconds until, const std::stop_token& stop);
     void noteBacklog(Seconds time, std::uint64_t backlog);
+    void blameMisses(Seconds elapsed);
     void strikeIncidents();
     void scale();
     void resize(int lostServers);
@@ -51,37 +49,42 @@ private:
 
     const Scenario& m_scenario;
     const ReplayFleet& m_fleet;
-    AutoscalerSettings m_scaling;
+    PoolScaling m_serverScaling;
+    PoolScaling m_gatewayScaling;
     Playback m_playback;
     Pipeline m_pipeline;
     MachineGroup m_servers;
     MachineGroup m_gateways;
+    ScalingMeter m_serverMeter;
+    ScalingMeter m_gatewayMeter;
     Timeline m_timeline;
     Histogram m_allLatencies;
     Seconds m_now;
     Seconds m_nextSync;
     Seconds m_nextSample;
     std::size_t m_nextIncident = 0;
-    Reading m_lastSync;
+    RequestCounts m_lastBlamed;
+    std::optional<PoolRole> m_blamed; ///< Empty while no request is late or dropped.
     RequestCounts m_lastSample;
 };
 
 Run::Run(const Scenario& scenario, const ReplayFleet& fleet, const Schedule& schedule, Period period)
     : m_scenario(scenario),
       m_fleet(fleet),
-      m_scaling(settledAutoscaler(scenario, fleet)),
+      m_serverScaling(scalingOf(scenario, fleet, PoolRole::Servers)),
+      m_gatewayScaling(scalingOf(scenario, fleet, PoolRole::Gateways)),
       m_playback(scenario, schedule, period),
       // A camera stays with one machine, so cameras load the machines as evenly as taking turns does.
       m_pipeline(fleet,
                  scenario.traffic.pattern.shape == Shape::Cameras ? Balancing::RoundRobin : scenario.traffic.balancing,
                  scenario.target.latency),
-      m_servers(fleet.servers.planned, scenario.replay.startUp),
-      m_gateways(fleet.gateways.planned, scenario.replay.startUp),
+      m_servers(startingGroup(scenario, m_serverScaling, schedule.usualRateAt(period.from))),
+      m_gateways(startingGroup(scenario, m_gatewayScaling, schedule.usualRateAt(period.from))),
+      m_serverMeter(m_serverScaling, period.from, schedule.usualRateAt(period.from)),
+      m_gatewayMeter(m_gatewayScaling, period.from, schedule.usualRateAt(period.from)),
       m_timeline{period, sampleInterval(period.length())},
       m_now(period.from),
       m_nextSync(period.from + Autoscaler::syncPeriod) {
-    if (m_scaling.enabled)
-        startAutoscalers(schedule.usualRateAt(period.from));
     for (const Incident& incident : scenario.replay.incidents) {
         if (const Seconds at = schedule.timeOf(incident); at >= period.from && at < period.to) {
             auto& played = m_timeline.incidents;
@@ -89,18 +92,6 @@ Run::Run(const Scenario& scenario, const ReplayFleet& fleet, const Schedule& sch
         }
     }
     resize(0);
-}
-
-void Run::startAutoscalers(PerSecond rate) {
-    const Seconds startUp = m_scenario.replay.startUp;
-    const Target& target = m_scenario.target;
-    m_servers = {Autoscaler(*m_scaling.minMachines, *m_scaling.maxMachines, m_scaling.scaleDownWindow),
-                 demandOf(rate, m_fleet.serverThroughput(), m_scaling.targetLoad), startUp};
-    if (const int planned = m_fleet.gateways.planned; planned > 0) {
-        m_gateways = {
-            Autoscaler(std::min(planned, 1 + target.spares), limits::maxReplayMachines, m_scaling.scaleDownWindow),
-            demandOf(rate, m_fleet.gatewayThroughput(), target.cpuLimit), startUp};
-    }
 }
 
 Timeline Run::play(const ReplayControl& control) {
@@ -125,10 +116,12 @@ Timeline Run::play(const ReplayControl& control) {
             control.progress(hundredths / 100.0);
     }
     m_pipeline.drain();
+    blameMisses({});
     closeSample();
     m_timeline.counts = m_pipeline.counts();
     if (m_allLatencies.count() > 0)
         m_timeline.latency = m_allLatencies.quantile(m_scenario.target.percentile);
+    m_timeline.longestStay = m_pipeline.longestStay();
     m_timeline.serverUsage = m_servers.usage();
     m_timeline.gatewayUsage = m_gateways.usage();
     return std::move(m_timeline);
@@ -162,6 +155,7 @@ void Run::playUntil(Seconds until, const std::stop_token& stop) {
         throw Cancelled{};
     m_pipeline.runUntil(until);
     noteBacklog(until, m_pipeline.backlog());
+    blameMisses(until - m_now);
     m_now = until;
 }
 
@@ -174,6 +168,20 @@ void Run::noteBacklog(Seconds time, std::uint64_t backlog) {
     m_timeline.maxBacklogAt = time;
     if (const PerSecond rate = capacity(); rate > PerSecond{})
         m_timeline.maxBacklogWork = static_cast<double>(backlog) / rate;
+}
+
+/// The pool with the least capacity is to blame. It stays so while its backlog drains, even into the other pool.
+void Run::blameMisses(Seconds elapsed) {
+    const RequestCounts last = std::exchange(m_lastBlamed, m_pipeline.counts());
+    const std::uint64_t missed = m_lastBlamed.missed() - last.missed();
+    if (missed == 0) {
+        m_blamed.reset();
+        return;
+    }
+    if (!m_blamed || static_cast<double>(m_lastBlamed.requests - last.requests) > capacity() * elapsed)
+        m_blamed = capacity() < m_fleet.serverThroughput() * m_servers.ready() ? PoolRole::Gateways : PoolRole::Servers;
+    if (m_blamed == PoolRole::Gateways)
+        m_timeline.missedAtGateways += missed;
 }
 
 void Run::strikeIncidents() {
@@ -192,19 +200,13 @@ void Run::strikeIncidents() {
 }
 
 void Run::scale() {
-    const Reading last = std::exchange(m_lastSync, {m_pipeline.counts(), m_pipeline.totalQueueTime()});
     m_nextSync += Autoscaler::syncPeriod;
-    const PerSecond rate =
-        static_cast<double>(m_lastSync.counts.requests - last.counts.requests) / Autoscaler::syncPeriod;
-    const auto served = static_cast<double>(m_lastSync.counts.served - last.counts.served);
-    const Seconds queueTime = (m_lastSync.queueTime - last.queueTime) / std::max(1.0, served);
-    const auto loadRatio = [rate](PerSecond throughput, double target, const MachineGroup& group) {
-        return demandOf(rate, throughput, target) / std::max(1, group.ready());
-    };
-    m_servers.scale(m_now, m_scaling.metric == ScalingMetric::QueueTime
-                               ? queueTime / *m_scaling.targetQueueTime
-                               : loadRatio(m_fleet.serverThroughput(), m_scaling.targetLoad, m_servers));
-    m_gateways.scale(m_now, loadRatio(m_fleet.gatewayThroughput(), m_scenario.target.cpuLimit, m_gateways));
+    // Neither Triton's counters nor CPU use can show the requests that still wait to be preprocessed.
+    const ScalingMeter::Reading reading{m_now, static_cast<double>(m_pipeline.reachedServers()),
+                                        static_cast<double>(m_pipeline.counts().served), m_pipeline.totalQueueTime()};
+    m_servers.scale(m_now, m_serverMeter.ratio(reading, m_servers.ready()));
+    if (m_fleet.gateways.planned > 0)
+        m_gateways.scale(m_now, m_gatewayMeter.ratio(reading, m_gateways.ready()));
 }
 
 void Run::resize(int lostServers) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/replay/replayfleet.h"
 #include "core/replay/requestcounts.h"
+#include "core/replay/scaling.h"
 #include "core/traffic/schedule.h"
 
 #include <functional>
@@ -10,12 +10,12 @@ namespace inferplan {
 
 /// One interval of a replay.
 struct ReplaySample {
-    Seconds time;       ///< Its start.
-    PerSecond traffic;  ///< Its mean.
-    PerSecond capacity; ///< This and the next two at their lowest, so that a short loss shows.
+    Seconds time;       ///< The start of the interval.
+    PerSecond traffic;  ///< The mean over the interval.
+    PerSecond capacity; ///< The capacity and the ready machines are the interval's lowest, so that a loss shows.
     int servers = 0;
     int gateways = 0;
-    int starting = 0; ///< Servers. This and the backlog at their highest.
+    int starting = 0; ///< The starting servers and the backlog are the interval's highest.
     std::uint64_t backlog = 0;
     std::uint64_t dropped = 0;
     std::optional<Seconds> latency; ///< At the target's percentile. Empty when nothing was served.
@@ -40,6 +40,8 @@ struct Timeline {
     std::uint64_t maxBacklog = 0;
     Seconds maxBacklogAt;
     std::optional<Seconds> maxBacklogWork; ///< How long the fleet of that moment needs for it.
+    Seconds longestStay;                   ///< The longest that a request spent in a batcher, waiting and running.
+    std::uint64_t missedAtGateways = 0;    ///< The late and dropped requests that a lack of preprocessing caused.
     Usage serverUsage;
     Usage gatewayUsage;
 };

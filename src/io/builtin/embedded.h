@@ -5,7 +5,7 @@
 
 namespace inferplan {
 
-/// A JSON file of data/, such as "models/resnet50.json", which the program carries as a Qt resource.
+/// A file of data/, such as "models/resnet50.json", which the program carries as a Qt resource.
 [[nodiscard]] std::string embeddedText(std::string_view path);
 
 } // namespace inferplan

@@ -4,7 +4,6 @@
 #include "core/text/text.h"
 #include "io/export/kubernetes.h"
 #include "io/export/tritonexport.h"
-#include "io/files/files.h"
 
 #include <fstream>
 
@@ -23,19 +22,20 @@ bool startsWithExportMark(const std::filesystem::path& path) {
 
 } // namespace
 
-std::vector<ExportFile> exportFiles(const Deployment& deployment, const std::string& guide,
-                                    const std::filesystem::path& folder) {
+std::vector<FileToWrite> exportFiles(const Deployment& deployment, const std::string& guide,
+                                     const std::filesystem::path& folder) {
     const std::string heading = fmt::format("# {}\n", exportMark);
     return {{folder / "config.pbtxt", heading + tritonConfigText(deployment)},
             {folder / "deployment.yaml", heading + deploymentsYaml(deployment)},
             {folder / "hpa.yaml", heading + autoscalersYaml(deployment)},
-            {folder / "prometheus-adapter-values.yaml", heading + queueMetricYaml()},
+            {folder / "prometheus-adapter-values.yaml", heading + adapterValuesYaml(deployment)},
+            {folder / "podmonitor.yaml", heading + podMonitorYaml(deployment)},
             {folder / "DEPLOY.md", fmt::format("<!-- {} -->\n{}", exportMark, guide)}};
 }
 
-std::vector<std::string> foreignFilesInTheWay(const std::vector<ExportFile>& files) {
+std::vector<std::string> foreignFilesInTheWay(const std::vector<FileToWrite>& files) {
     std::vector<std::string> names;
-    for (const ExportFile& file : files) {
+    for (const FileToWrite& file : files) {
         std::error_code unreachable; // Writing will report it.
         const auto status = std::filesystem::status(file.path, unreachable);
         if (exists(status) && !(is_regular_file(status) && startsWithExportMark(file.path)))
@@ -44,16 +44,14 @@ std::vector<std::string> foreignFilesInTheWay(const std::vector<ExportFile>& fil
     return names;
 }
 
-void writeExport(const std::vector<ExportFile>& files) {
-    for (const ExportFile& file : files) {
-        const std::filesystem::path folder = file.path.parent_path();
-        std::error_code error;
-        std::filesystem::create_directories(folder, error);
-        if (error)
-            throw InputError(
-                phrase("{}: the folder cannot be created ({}). Choose another.", folder.string(), error.message()));
-        writeFileAtomically(file.path, file.content);
-    }
+void writeExport(const std::vector<FileToWrite>& files) {
+    const std::filesystem::path folder = files.at(0).path.parent_path();
+    std::error_code error;
+    std::filesystem::create_directories(folder, error);
+    if (error)
+        throw InputError(
+            phrase("{}: the folder cannot be created ({}). Choose another.", folder.string(), error.message()));
+    writeAllOrNone(files);
 }
 
 } // namespace inferplan

@@ -1,255 +1,193 @@
 #include "io/export/kubernetes.h"
 
 #include "core/replay/autoscaler.h"
+#include "io/export/deploymentsettings.h"
+#include "io/export/yamltemplate.h"
+
+#include <QRegularExpression>
+#include <QUrl>
 
 #include <fmt/core.h>
-#include <yaml-cpp/yaml.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace inferplan {
 namespace {
 
-// Each object starts from a skeleton with its fields in their usual order; what the plan decides is null there.
+/// How a cloud's Kubernetes labels its spot nodes. Where it taints them, the taint is the same.
+struct SpotLabel {
+    std::string_view provider;
+    const char* key;
+    const char* value;
+};
 
-constexpr auto deploymentSkeleton = R"(
-apiVersion: apps/v1
-kind: Deployment
-metadata: {name: }
-spec:
-  replicas:
-  strategy: {type: RollingUpdate, rollingUpdate: }
-  selector: {matchLabels: }
-  template:
-    metadata: {labels: }
-    spec:
-      nodeSelector:
-      affinity:
-        podAntiAffinity:
-          requiredDuringSchedulingIgnoredDuringExecution:
-            - {topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: }}
-      containers:
-)";
+constexpr SpotLabel spotLabels[] = {{"aws", "eks.amazonaws.com/capacityType", "SPOT"},
+                                    {"gcp", "cloud.google.com/gke-spot", "true"},
+                                    {"azure", "kubernetes.azure.com/scalesetpriority", "spot"}};
 
-constexpr auto tritonSkeleton = R"(
-name: triton
-image: nvcr.io/nvidia/tritonserver:25.02-py3
-args: [tritonserver, --model-repository=/models]
-resources:
-ports:
-  - {name: http, containerPort: 8000}
-  - {name: grpc, containerPort: 8001}
-  - {name: metrics, containerPort: 8002}
-readinessProbe: {httpGet: {path: /v2/health/ready, port: http}, periodSeconds: 5}
-volumeMounts:
-  - {name: models, mountPath: /models, readOnly: true}
-)";
-
-constexpr auto serviceSkeleton = R"(
-apiVersion: v1
-kind: Service
-metadata: {name: }
-spec:
-  selector:
-  ports:
-    - {name: http, port: 8000, targetPort: http}
-    - {name: grpc, port: 8001, targetPort: grpc}
-)";
-
-// These policies are Kubernetes' documented defaults, which apply only when `behavior` is present.
-constexpr auto autoscalerSkeleton = R"(
-apiVersion: autoscaling/v2
-kind: HorizontalPodAutoscaler
-metadata: {name: }
-spec:
-  scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: }
-  minReplicas:
-  maxReplicas:
-  metrics:
-  behavior:
-    scaleUp:
-      stabilizationWindowSeconds: 0
-      selectPolicy: Max
-      policies: [{type: Percent, value: 100}, {type: Pods, value: 4}]
-    scaleDown:
-      stabilizationWindowSeconds:
-      policies: [{type: Percent, value: 100}]
-)";
-
-constexpr auto queueMetricName = "avg_time_queue_us";
-
-/// The tag that the parser gives a scalar in quotes.
-constexpr auto quotedTag = "!";
-
-/// Stays a string even when it reads like a number or a Boolean.
-YAML::Node yamlString(const std::string& text) {
-    YAML::Node node(text);
-    node.SetTag(quotedTag);
-    return node;
+std::string podsName(const Deployment& deployment, PoolRole role) {
+    return deployment.name + (role == PoolRole::Servers ? "-server" : "-gateway");
 }
 
-/// Emitting a node directly would drop its quotes, and write one that is used twice as an alias.
-void emitBlock(YAML::Emitter& out, const YAML::Node& node) {
-    if (node.IsMap()) {
-        out << YAML::BeginMap;
-        for (const auto& field : node) {
-            out << YAML::Key << field.first.Scalar() << YAML::Value;
-            emitBlock(out, field.second);
-        }
-        out << YAML::EndMap;
-    } else if (node.IsSequence()) {
-        out << YAML::BeginSeq;
-        for (const auto& item : node)
-            emitBlock(out, item);
-        out << YAML::EndSeq;
-    } else {
-        out << (node.Tag() == quotedTag ? YAML::DoubleQuoted : YAML::Auto) << node.Scalar();
+std::string inThousandths(double value) {
+    return fmt::format("{:.0f}m", std::max(1.0, 1000 * value));
+}
+
+YamlTemplate poolTemplate(const Deployment& deployment, PoolRole role) {
+    YamlTemplate yaml;
+    yaml.set("name", podsName(deployment, role))
+        .setFlag("server", role == PoolRole::Servers)
+        .setFlag("gateway", role == PoolRole::Gateways);
+    return yaml;
+}
+
+/// The catalog adds attached GPUs to a name after a plus sign, and the cloud does not. The name of a user's own machine
+/// may not fit in a label.
+std::string nodeTypeOf(const Instance& instance) {
+    static const QRegularExpression label(R"(\A[A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9])?\z)");
+    const std::string type = instance.name.substr(0, instance.name.find('+'));
+    return label.match(QString::fromStdString(type)).hasMatch() ? type : deploymentName(instance.name);
+}
+
+/// On GKE, the machine type does not say which GPU is attached to it.
+std::string attachedAccelerator(const Instance& instance) {
+    if (instance.provider != "gcp" || !instance.gpu || instance.name.find('+') == std::string::npos)
+        return {};
+    return "nvidia-tesla-" + instance.gpu->id.substr(0, instance.gpu->id.find('-'));
+}
+
+void setNodes(YamlTemplate& yaml, const Scenario& scenario, const Instance& instance) {
+    const bool isArm = instance.cpu->isa == "arm64";
+    yaml.set("nodeType", nodeTypeOf(instance))
+        .set("architecture", isArm ? "arm64" : "amd64")
+        .set("accelerator", attachedAccelerator(instance))
+        .set("gpus", static_cast<int>(std::ceil(instance.gpuCount)))
+        .setFlag("arm", isArm)
+        .setFlag("gpu", instance.gpu != nullptr);
+    const auto* spot = std::ranges::find(spotLabels, instance.provider, &SpotLabel::provider);
+    if (spot == std::end(spotLabels))
+        return;
+    const bool spotOnly = scenario.market.pricing == Pricing::Spot;
+    const bool noSpot = !spotOnly && !scenario.deployment.spotMix;
+    yaml.set("spotLabel", spot->key)
+        .set("spotValue", spot->value)
+        .setFlag(instance.provider, true)
+        .setFlag("spotOnly", spotOnly)
+        .setFlag("noSpot", noSpot)
+        .setFlag("picksPricing", spotOnly || noSpot)
+        .setFlag("toleratesSpot", !noSpot);
+}
+
+void setRequest(YamlTemplate& yaml, const std::string& container, const ResourceRequest& request) {
+    constexpr double mebibyte = 1 << 20;
+    yaml.set(container + "Cpu", fmt::format("{}m", request.millicpus))
+        .set(container + "Memory", fmt::format("{:.0f}Mi", std::floor(request.memory.value / mebibyte)))
+        .setFlag(container, true);
+}
+
+std::string poolYaml(const Deployment& deployment, const PodPool& pool) {
+    const Option& option = deployment.option;
+    const DeploymentSettings settings = withDefaults(deployment.scenario.deployment);
+    const std::string servers = podsName(deployment, PoolRole::Servers);
+    const std::string headless = servers + "-headless";
+    const bool onVolume = settings.modelStore.empty();
+    YamlTemplate yaml = poolTemplate(deployment, pool.role);
+    setNodes(yaml, deployment.scenario, pool.tier.instance());
+    if (pool.server)
+        setRequest(yaml, "server", *pool.server);
+    if (pool.preprocess)
+        setRequest(yaml, "preprocess", *pool.preprocess);
+    return yaml.set("headlessName", headless)
+        .set("serviceAccount", pool.server ? servers : "")
+        .set("serverImage", settings.serverImage)
+        .set("preprocessImage", settings.preprocessImage)
+        .set("tritonUrl", pool.server ? "localhost:8001" : fmt::format("dns:///{}:8001", headless))
+        .set("models", deployment.name + "-models")
+        .set("repositoryArgument", "--model-repository=" + (onVolume ? "/models" : settings.modelStore))
+        .set("maxUnavailable", std::max(1, deployment.scenario.target.spares)) // With none, no node could be drained.
+        .setFlag("modelVolume", onVolume)
+        .setFlag("modelStore", !onVolume)
+        .setFlag("hidesBf16", option.service.runtime == Runtime::OpenVino && option.precision == Precision::Fp32 &&
+                                  pool.tier.instance().cpu->isa != "arm64")
+        .fill("pool.yaml");
+}
+
+std::string metricNameOf(const PoolScaling& scaling) {
+    return scaling.metric == ScalingMetric::Load ? "triton_requests_per_second" : "avg_time_queue_us";
+}
+
+std::string autoscalerYaml(const Deployment& deployment, const PodPool& pool) {
+    const PoolScaling& scaling = pool.scaling;
+    std::string target = fmt::format("{:.0f}", inMicroseconds(scaling.targetQueueTime));
+    if (scaling.metric == ScalingMetric::Load)
+        target = inThousandths(pool.server ? scaling.targetRate.value : deployment.gatewayTargetVcpus());
+    return poolTemplate(deployment, pool.role)
+        .set("minReplicas", scaling.minMachines)
+        .set("maxReplicas", scaling.maxMachines)
+        .set("metric", metricNameOf(scaling))
+        .set("target", target)
+        .set("period", static_cast<int>(Autoscaler::syncPeriod.value))
+        .set("scaleDownWindow", static_cast<int>(scaling.scaleDownWindow.value))
+        .fill("autoscaler.yaml");
+}
+
+constexpr auto successCounter = "nv_inference_request_success";
+
+std::string metricQuery(const PoolScaling& scaling) {
+    const auto change = [&scaling](const char* function, const char* series) {
+        return fmt::format("{}({}{{<<.LabelMatchers>>}}[{:.0f}s])", function, series, scaling.metricWindow.value);
+    };
+    if (scaling.metric == ScalingMetric::QueueTime) {
+        // The floor keeps an idle pod at 0, not at 0 / 0.
+        return fmt::format("sum by (<<.GroupBy>>) ({}) / clamp_min(sum by (<<.GroupBy>>) ({}), 0.001)",
+                           change("rate", "nv_inference_queue_duration_us"), change("rate", successCounter));
     }
-}
-
-std::string yamlText(const std::vector<YAML::Node>& documents) {
-    YAML::Emitter out;
-    for (const YAML::Node& document : documents) {
-        out << YAML::BeginDoc;
-        emitBlock(out, document);
-    }
-    return std::string(out.c_str()) + '\n';
-}
-
-/// Not through a stream, which would group digits under some locales.
-std::string yamlNumber(double value) {
-    return std::to_string(std::llround(value));
-}
-
-YAML::Node podLabels(const std::string& name) {
-    YAML::Node labels;
-    labels["app.kubernetes.io/name"] = name;
-    return labels;
-}
-
-std::string serverName(const Deployment& deployment) {
-    return deployment.name + "-server";
-}
-
-std::string gatewayName(const Deployment& deployment) {
-    return deployment.name + "-gateway";
-}
-
-YAML::Node containerResources(int millicpus, int gpus = 0) {
-    YAML::Node resources;
-    resources["requests"]["cpu"] = fmt::format("{}m", millicpus); // A CPU limit would throttle it and stretch the tail.
-    if (gpus > 0)
-        resources["limits"]["nvidia.com/gpu"] = yamlNumber(gpus);
-    return resources;
-}
-
-YAML::Node preprocessContainer(const PodTier& tier, const std::string& serverHost) {
-    YAML::Node container =
-        YAML::Load("{name: preprocess, image: registry.invalid/your-preprocessing, env: [{name: TRITON_URL}]}");
-    container["env"][0]["value"] = yamlString(serverHost + ":8001");
-    container["resources"] = containerResources(tier.preprocessMillicpus);
-    return container;
-}
-
-YAML::Node tierDeployment(const std::string& name, const PodTier& tier, int spares) {
-    YAML::Node object = YAML::Load(deploymentSkeleton);
-    object["metadata"]["name"] = name;
-    YAML::Node spec = object["spec"];
-    spec["replicas"] = yamlNumber(tier.replicas);
-    // An extra pod needs an extra machine, so an update uses a spare where there is one.
-    spec["strategy"]["rollingUpdate"]["maxSurge"] = spares > 0 ? 0 : 1;
-    spec["strategy"]["rollingUpdate"]["maxUnavailable"] = spares > 0 ? 1 : 0;
-    spec["selector"]["matchLabels"] = podLabels(name);
-    spec["template"]["metadata"]["labels"] = podLabels(name);
-    YAML::Node pod = spec["template"]["spec"];
-    pod["nodeSelector"]["node.kubernetes.io/instance-type"] = yamlString(tier.nodeType);
-    YAML::Node apart = pod["affinity"]["podAntiAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"];
-    apart[0]["labelSelector"]["matchLabels"] = podLabels(name);
-    return object;
-}
-
-YAML::Node serverDeployment(const Deployment& deployment) {
-    const PodTier& tier = deployment.servers;
-    YAML::Node object = tierDeployment(serverName(deployment), tier, deployment.scenario.target.spares);
-    object["spec"]["template"]["metadata"]["annotations"] =
-        YAML::Load(R"({prometheus.io/scrape: "true", prometheus.io/port: "8002"})");
-    YAML::Node triton = YAML::Load(tritonSkeleton);
-    triton["resources"] = containerResources(tier.serverMillicpus, tier.gpus);
-    YAML::Node pod = object["spec"]["template"]["spec"];
-    pod["containers"].push_back(triton);
-    if (tier.preprocessMillicpus > 0)
-        pod["containers"].push_back(preprocessContainer(tier, "localhost"));
-    if (tier.gpus > 0)
-        pod["tolerations"] = YAML::Load("[{key: nvidia.com/gpu, operator: Exists, effect: NoSchedule}]");
-    pod["volumes"] = YAML::Load("[{name: models}]");
-    pod["volumes"][0]["persistentVolumeClaim"]["claimName"] = deployment.name + "-models";
-    return object;
-}
-
-YAML::Node tierAutoscaler(const std::string& name, const PodTier& tier, const YAML::Node& metric, Seconds window) {
-    YAML::Node object = YAML::Load(autoscalerSkeleton);
-    object["metadata"]["name"] = name;
-    YAML::Node spec = object["spec"];
-    spec["scaleTargetRef"]["name"] = name;
-    spec["minReplicas"] = yamlNumber(tier.minReplicas);
-    spec["maxReplicas"] = yamlNumber(tier.maxReplicas);
-    spec["metrics"].push_back(metric);
-    spec["behavior"]["scaleDown"]["stabilizationWindowSeconds"] = yamlNumber(window.value);
-    for (const char* direction : {"scaleUp", "scaleDown"}) {
-        for (YAML::Node policy : spec["behavior"][direction]["policies"])
-            policy["periodSeconds"] = yamlNumber(Autoscaler::syncPeriod.value);
-    }
-    return object;
+    // Arrivals are those answered, those refused and the growth of the queue. Joining the parts with "or" lets one be
+    // absent, and the maximum over jobs counts a pod once if both its annotation and its PodMonitor are scraped.
+    const auto part = [&change](const char* name, const char* function, const char* series) {
+        return fmt::format(R"(label_replace({}, "part", "{}", "", ""))", change(function, series), name);
+    };
+    return fmt::format("clamp_min(max by (<<.GroupBy>>) (sum by (<<.GroupBy>>, job) ({} or {} or {})), 0)",
+                       part("answered", "rate", successCounter), part("failed", "rate", "nv_inference_request_failure"),
+                       part("queued", "deriv", "nv_inference_pending_request_count"));
 }
 
 } // namespace
 
 std::string deploymentsYaml(const Deployment& deployment) {
-    YAML::Node service = YAML::Load(serviceSkeleton);
-    service["metadata"]["name"] = serverName(deployment);
-    service["spec"]["selector"] = podLabels(serverName(deployment));
-    std::vector<YAML::Node> objects{serverDeployment(deployment), service};
-    if (const auto& tier = deployment.gateways) {
-        objects.push_back(tierDeployment(gatewayName(deployment), *tier, deployment.scenario.target.spares));
-        objects.back()["spec"]["template"]["spec"]["containers"].push_back(
-            preprocessContainer(*tier, serverName(deployment)));
-    }
-    return yamlText(objects);
+    std::string text;
+    for (const PodPool& pool : deployment.pools())
+        text += poolYaml(deployment, pool);
+    return text;
 }
 
 std::string autoscalersYaml(const Deployment& deployment) {
-    YAML::Node queueTime = YAML::Load("{type: Pods, pods: {metric: , target: {type: AverageValue}}}");
-    queueTime["pods"]["metric"]["name"] = queueMetricName;
-    queueTime["pods"]["target"]["averageValue"] =
-        yamlString(yamlNumber(std::max(1.0, inMicroseconds(deployment.targetQueueTime))));
-    std::vector<YAML::Node> objects{
-        tierAutoscaler(serverName(deployment), deployment.servers, queueTime, deployment.scaleDownWindow)};
-    if (const auto& tier = deployment.gateways) {
-        // The limit is a share of the machine, and Kubernetes' utilisation would be a share of the request.
-        const double vcpus = deployment.scenario.target.cpuLimit * deployment.option.gateways->instance().vcpus;
-        YAML::Node cpu = YAML::Load("{type: Resource, resource: {name: cpu, target: {type: AverageValue}}}");
-        cpu["resource"]["target"]["averageValue"] = yamlNumber(1000 * vcpus) + 'm';
-        objects.push_back(tierAutoscaler(gatewayName(deployment), *tier, cpu, deployment.scaleDownWindow));
-    }
-    return yamlText(objects);
+    std::string text;
+    for (const PodPool& pool : deployment.pools())
+        text += autoscalerYaml(deployment, pool);
+    return text;
 }
 
-std::string queueMetricYaml() {
-    const auto perPod = [](const char* counter) {
-        return fmt::format("sum(rate({}{{<<.LabelMatchers>>}}[30s])) by (<<.GroupBy>>)", counter);
-    };
-    constexpr auto queueCounter = "nv_inference_queue_duration_us";
-    YAML::Node rule;
-    rule["seriesQuery"] = fmt::format(R"({}{{namespace!="",pod!=""}})", queueCounter);
-    rule["resources"] = YAML::Load("overrides: {namespace: {resource: namespace}, pod: {resource: pod}}");
-    rule["name"]["matches"] = queueCounter;
-    rule["name"]["as"] = queueMetricName;
-    // The floor keeps an idle pod at 0, not at 0 / 0.
-    rule["metricsQuery"] =
-        fmt::format("{} / clamp_min({}, 0.001)", perPod(queueCounter), perPod("nv_inference_request_success"));
-    YAML::Node values;
-    values["rules"]["custom"].push_back(rule);
-    return yamlText({values});
+std::string adapterValuesYaml(const Deployment& deployment) {
+    const QUrl url(QString::fromStdString(withDefaults(deployment.scenario.deployment).prometheusUrl));
+    return YamlTemplate()
+        .set("url", url.toString(QUrl::RemovePort | QUrl::RemovePath).toStdString())
+        .set("port", url.port(url.scheme() == "https" ? 443 : 80))
+        .set("path", url.path().toStdString())
+        .set("series", successCounter)
+        .set("seriesQuery", fmt::format(R"({}{{namespace!="",pod!=""}})", successCounter))
+        .set("metric", metricNameOf(deployment.servers.scaling))
+        .set("query", metricQuery(deployment.servers.scaling))
+        .fill("adapter.yaml");
+}
+
+std::string podMonitorYaml(const Deployment& deployment) {
+    // Four scrapes in the window leave a rate even when one of them fails.
+    const double interval = std::min(30.0, std::floor(deployment.servers.scaling.metricWindow.value / 4));
+    return poolTemplate(deployment, PoolRole::Servers)
+        .set("interval", fmt::format("{:.0f}s", interval))
+        .fill("podmonitor.yaml");
 }
 
 } // namespace inferplan

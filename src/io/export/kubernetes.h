@@ -4,13 +4,16 @@
 
 namespace inferplan {
 
-/// A Deployment for each tier, and the Service in front of the model servers.
+/// Each pool's Deployment, with its Services and its disruption budget.
 [[nodiscard]] std::string deploymentsYaml(const Deployment& deployment);
 
-/// A HorizontalPodAutoscaler for each tier: on queue time for the servers, and on CPU use for the gateways.
+/// Each pool's HorizontalPodAutoscaler. That of a fixed pool has the planned count as both bounds.
 [[nodiscard]] std::string autoscalersYaml(const Deployment& deployment);
 
-/// Helm values that make prometheus-adapter serve the queue time.
-[[nodiscard]] std::string queueMetricYaml();
+/// The Helm values that make prometheus-adapter serve the metric that the servers scale on.
+[[nodiscard]] std::string adapterValuesYaml(const Deployment& deployment);
+
+/// The PodMonitor that makes the Prometheus Operator scrape the servers.
+[[nodiscard]] std::string podMonitorYaml(const Deployment& deployment);
 
 } // namespace inferplan

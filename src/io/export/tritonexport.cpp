@@ -1,43 +1,85 @@
 #include "io/export/tritonexport.h"
 
-#include <fmt/core.h>
+#include <QString>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 
 namespace inferplan {
 namespace {
 
-struct TritonBackend {
-    const char* name;
-    const char* threadsKey; ///< The parameter for one instance's CPU threads.
-};
-
-TritonBackend tritonBackendOf(Runtime runtime) {
+std::string_view tritonBackendOf(Runtime runtime) {
     switch (runtime) {
     case Runtime::TensorRt:
-        return {"tensorrt", ""};
+        return "tensorrt";
     case Runtime::OnnxRuntime:
-        return {"onnxruntime", "intra_op_thread_count"};
+        return "onnxruntime";
     case Runtime::OpenVino:
-        return {"openvino", "INFERENCE_NUM_THREADS"};
+        return "openvino";
     case Runtime::PytorchEager:
     case Runtime::PytorchCudaGraph:
         break;
     }
-    return {"pytorch", "INTRA_OP_THREAD_COUNT"};
+    return "pytorch";
 }
 
-std::string backendParameter(std::string_view key, int value) {
+template <class Value>
+std::string backendParameter(std::string_view key, Value value) {
     return fmt::format("parameters {{\n  key: \"{}\"\n  value {{ string_value: \"{}\" }}\n}}\n", key, value);
+}
+
+std::string openVinoParameters(const Deployment& deployment) {
+    const Option& option = deployment.option;
+    std::string text =
+        "\ndefault_model_filename: \"model.xml\"\n"
+        "\n# The instances share one compiled model, so it needs a stream for each and all their cores.\n";
+    text += backendParameter("NUM_STREAMS", deployment.instances);
+    text += backendParameter("INFERENCE_NUM_THREADS", deployment.instances * option.coresPerWorker);
+    if (option.queue.maxBatch > 1) {
+        text += "\n# OpenVINO's batch size is fixed, so a smaller batch fails unless it is padded.\n";
+        text += backendParameter("ENABLE_BATCH_PADDING", "YES");
+    }
+    if (option.precision == Precision::Bf16)
+        text += "\n# The plan is for BF16.\n" + backendParameter("HINT_BF16", "YES");
+    if (option.precision == Precision::Fp32)
+        text += "\n# The plan is for FP32. No parameter asks for it, so deployment.yaml hides any BF16 instructions.\n";
+    return text;
+}
+
+std::string cpuParameters(const Deployment& deployment) {
+    const Runtime runtime = deployment.option.service.runtime;
+    if (runtime == Runtime::OpenVino)
+        return openVinoParameters(deployment);
+    return "\n# One thread for each physical core of an instance.\n" +
+           backendParameter(runtime == Runtime::OnnxRuntime ? "intra_op_thread_count" : "INTRA_OP_THREAD_COUNT",
+                            deployment.option.coresPerWorker);
+}
+
+/// The names need no escaping, since applyDeploymentSettings refuses quotes and backslashes in them.
+std::string warmUp(const Deployment& deployment) {
+    if (deployment.inputs.empty())
+        return "\n# A warm-up needs the model's inputs. Name them in the export's settings to get one.\n";
+    std::string text = fmt::format("\n# A server is ready only once it has run a full batch.\n"
+                                   "model_warmup {{\n  name: \"full batch\"\n  batch_size: {}\n",
+                                   deployment.option.queue.maxBatch);
+    for (const ModelInput& input : deployment.inputs) {
+        text += fmt::format("  inputs {{\n    key: \"{}\"\n"
+                            "    value {{ data_type: TYPE_{} dims: [{}] zero_data: true }}\n  }}\n",
+                            input.name, QString::fromStdString(input.type).toUpper().toStdString(),
+                            fmt::join(input.shape, ", "));
+    }
+    return text + "}\n";
 }
 
 } // namespace
 
 std::string tritonConfigText(const Deployment& deployment) {
     const Option& option = deployment.option;
-    const TritonBackend backend = tritonBackendOf(option.service.runtime);
     // The name needs no escaping: deploymentName leaves only letters, digits and hyphens.
-    std::string text = fmt::format(R"(name: "{}"
+    const std::string text =
+        fmt::format(R"(name: "{}"
 backend: "{}"
 max_batch_size: {}
 
@@ -55,16 +97,10 @@ instance_group {{
   count: {}
 }}
 )",
-                                   deployment.name, backend.name, option.queue.maxBatch,
-                                   std::llround(inMicroseconds(option.queue.maxDelay)), deployment.queueLimit,
-                                   option.side == Side::Gpu ? "KIND_GPU" : "KIND_CPU", deployment.instances);
-    if (option.side == Side::Cpu) {
-        text += "\n# One thread for each physical core of an instance.\n";
-        text += backendParameter(backend.threadsKey, option.coresPerWorker);
-        if (option.service.runtime == Runtime::OpenVino)
-            text += backendParameter("NUM_STREAMS", 1);
-    }
-    return text;
+                    deployment.name, tritonBackendOf(option.service.runtime), option.queue.maxBatch,
+                    std::llround(inMicroseconds(option.queue.maxDelay)), deployment.queueLimit,
+                    option.side == Side::Gpu ? "KIND_GPU" : "KIND_CPU", deployment.instances);
+    return text + (option.side == Side::Cpu ? cpuParameters(deployment) : "") + warmUp(deployment);
 }
 
 } // namespace inferplan

@@ -1,171 +1,177 @@
 #include "present/deployment/guide.h"
 
+#include "core/text/shell.h"
 #include "core/text/text.h"
+#include "present/deployment/loadtest.h"
 #include "present/deployment/markdown.h"
+#include "present/deployment/summary.h"
 #include "present/format.h"
 #include "present/labels.h"
 #include "present/plan/measurement.h"
+#include "present/traffic/replaytext.h"
+
+#include <cmath>
 
 namespace inferplan {
 namespace {
 
-Paragraph guideStep(std::string text) {
-    return {std::move(text), Paragraph::Style::Bullet};
-}
+/// A section that lists steps, some with the command that takes them.
+struct GuideSteps {
+    Section section;
 
-Table deployedSettings(const Deployment& deployment) {
-    const Option& option = deployment.option;
-    const PodTier& servers = deployment.servers;
-    const std::string instances = option.side == Side::Gpu ? phrase("1 on each GPU")
-                                                           : phrase("{}, each on {}", deployment.instances,
-                                                                    formatCount(option.coresPerWorker, phrase("core")));
-    const std::string limitReason = option.queue.queueLimit ? phrase("as in the scenario")
-                                                            : phrase("beyond that, a request would miss {} anyway",
-                                                                     formatTime(deployment.scenario.target.latency));
-    Table table{
-        {{phrase("Setting")}, {phrase("Value")}},
-        {{phrase("Batch limit"), formatWhole(option.queue.maxBatch)},
-         {phrase("Delay"), formatTime(option.queue.maxDelay)},
-         {phrase("Model instances"), instances},
-         {phrase("Queue limit"), fmt::format("{}: {}", formatWhole(deployment.queueLimit), limitReason)},
-         {phrase("Servers"), phrase("{} to {}, holding the mean queue time at {}", formatWhole(servers.minReplicas),
-                                    formatWhole(servers.maxReplicas), formatTime(deployment.targetQueueTime))}}};
-    if (const auto& gateways = deployment.gateways) {
-        table.rows.push_back(
-            {phrase("Gateways"),
-             phrase("{} to {}, holding CPU use at {}", formatWhole(gateways->minReplicas),
-                    formatWhole(gateways->maxReplicas), formatShare(deployment.scenario.target.cpuLimit))});
+    void add(std::string text, std::string command = {}) {
+        section.blocks.emplace_back(Paragraph{std::move(text), Paragraph::Style::Bullet});
+        if (!command.empty())
+            section.blocks.emplace_back(Paragraph{std::move(command), Paragraph::Style::Code});
     }
-    return table;
+};
+
+std::string engineShapes(const Deployment& deployment, int batch) {
+    std::vector<std::string> shapes;
+    for (const ModelInput& input : deployment.inputs)
+        shapes.push_back(fmt::format("{}:{}{}", input.name, batch, trtexecItemShape(input.shape)));
+    if (shapes.empty())
+        shapes.push_back(fmt::format("*:{}{}", batch, trtexecItemShape(deployment.scenario.model.inputShape)));
+    return shellWord(joined(shapes, ","));
 }
 
-void addEngineSteps(const Deployment& deployment, Section& section) {
+void addEngineSteps(const Deployment& deployment, GuideSteps& steps) {
     const Option& option = deployment.option;
     const Gpu& gpu = *option.servers.instance().gpu;
-    section.blocks.emplace_back(guideStep(phrase(
-        "Build the TensorRT engine on the {} itself, in the server's image. An engine is tied to a GPU architecture "
-        "(here {}, compute capability {}) and to a TensorRT version. Replace \"input\" with your input's name.",
-        gpu.name, gpu.architecture, gpu.computeCapability)));
-    section.blocks.emplace_back(Paragraph{
-        fmt::format("trtexec --onnx=model.onnx{0} --saveEngine=model.plan \\\n"
-                    "  --minShapes=input:1{1} --optShapes=input:{2}{1} --maxShapes=input:{3}{1}",
-                    trtexecPrecision(option.precision), trtexecItemShape(deployment.scenario.model),
-                    fmt::format("{:.0f}", std::max(1.0, option.queueResult->meanBatch)), option.queue.maxBatch),
-        Paragraph::Style::Code});
+    const int usualBatch = std::max(1, static_cast<int>(std::lround(option.queueResult->meanBatch)));
+    steps.add(phrase("Build the TensorRT engine on the {} itself, in the server's image. An engine is tied to a GPU "
+                     "architecture (here {}, compute capability {}) and to a TensorRT version. The first command "
+                     "picks the options for that version: TensorRT 11 has no flags for precision, and needs a model "
+                     "that is already in {}.",
+                     gpu.name, gpu.architecture, gpu.computeCapability, displayName(option.precision)),
+              fmt::format("{}\ntrtexec \"$@\" --saveEngine=model.plan \\\n"
+                          "  --minShapes={} --optShapes={} --maxShapes={}",
+                          trtexecOptionsCommand(option.precision), engineShapes(deployment, 1),
+                          engineShapes(deployment, usualBatch), engineShapes(deployment, option.queue.maxBatch)));
+}
+
+void addConversionSteps(const Deployment& deployment, GuideSteps& steps) {
+    const Option& option = deployment.option;
+    switch (option.service.runtime) {
+    case Runtime::TensorRt:
+        addEngineSteps(deployment, steps);
+        break;
+    case Runtime::OpenVino:
+        steps.add(phrase("Convert the model to model.xml and model.bin. Triton cannot load it unless the first axis of "
+                         "each input is marked as the batch, which this does."),
+                  "python3 -c 'import openvino as ov\n"
+                  "model = ov.convert_model(\"model.onnx\")\n"
+                  "for tensor in model.get_parameters():\n"
+                  "    tensor.set_layout(ov.Layout(\"N...\"))\n"
+                  "ov.save_model(model, \"model.xml\", compress_to_fp16=False)'");
+        break;
+    case Runtime::OnnxRuntime:
+        steps.add(
+            phrase("Export the model as model.onnx in {}, with a free batch axis.", displayName(option.precision)));
+        break;
+    case Runtime::PytorchCudaGraph:
+        steps.add(phrase("The plan's times are with CUDA graphs, which the model must capture itself."));
+        [[fallthrough]];
+    case Runtime::PytorchEager:
+        steps.add(phrase("Save the model in {} as TorchScript, in model.pt, since Triton's PyTorch backend does not "
+                         "load an eager model. Its times may then differ from the plan's.",
+                         displayName(option.precision)));
+        steps.add(phrase("Add the model's inputs and outputs to config.pbtxt, since Triton cannot read them from it."));
+        break;
+    }
 }
 
 Section modelSteps(const Deployment& deployment) {
     const Option& option = deployment.option;
-    const Runtime runtime = option.service.runtime;
-    const bool isPytorch = runtime == Runtime::PytorchEager || runtime == Runtime::PytorchCudaGraph;
-    Section section{phrase("Prepare the model")};
-    const auto add = [&section](std::string text) { section.blocks.emplace_back(guideStep(std::move(text))); };
-    if (runtime == Runtime::TensorRt)
-        addEngineSteps(deployment, section);
-    else
-        add(phrase("Export the model for {} in {}, with a free batch axis.", displayName(runtime),
-                   displayName(option.precision)));
-    if (runtime == Runtime::PytorchCudaGraph)
-        add(phrase("The plan's times are with CUDA graphs, which the model must capture itself."));
+    GuideSteps steps{{phrase("Prepare the model")}};
     if (needsAccuracyCheck(option.precision))
-        add(phrase("{} needs a quantised model. Check its accuracy first.", displayName(option.precision)));
+        steps.add(phrase("{} needs a quantised model. Check its accuracy first.", displayName(option.precision)));
     if (option.side == Side::Gpu && deployment.scenario.preprocessing.tensor == TensorType::Uint8 &&
-        !deployment.scenario.model.inputShape.empty())
-        add(phrase("The plan sends inputs as uint8, so the model must take uint8 and normalise it. Float32 is four "
-                   "times the traffic."));
-    add(phrase("In the model repository, put config.pbtxt in {0}/ and the model in {0}/1/.", deployment.name));
-    add(isPytorch ? phrase("Add the model's inputs and outputs to config.pbtxt, since Triton cannot read them from a "
-                           "PyTorch model.")
-                  : phrase("Triton reads the inputs and outputs from the model."));
-    return section;
+        deployment.scenario.model.inputShape.size() > 1)
+        steps.add(phrase("The plan sends inputs as uint8, so the model must take uint8 and normalise it. Float32 is "
+                         "four times the traffic."));
+    addConversionSteps(deployment, steps);
+    steps.add(phrase("In the model repository, put config.pbtxt in {0}/ and the model in {0}/1/.", deployment.name));
+    if (deployment.inputs.empty())
+        steps.add(phrase("A new server's first requests are slow without a warm-up. To get one, export again with the "
+                         "model's inputs named, as in --model-inputs images=uint8."));
+    return steps.section;
+}
+
+void addNodeSteps(const Deployment& deployment, GuideSteps& steps) {
+    for (const PodPool& pool : deployment.pools()) {
+        steps.add(phrase("Let a node pool of {} grow to {} nodes, and a tenth more during an update. Each pod takes a "
+                         "node of its own, chosen by the labels in deployment.yaml.",
+                         pool.tier.instance().name, formatWhole(pool.scaling.maxMachines)));
+    }
+    const auto& replay = deployment.replay;
+    if (deployment.scenario.market.pricing == Pricing::Spot) {
+        steps.add(phrase("The plan is priced on spot machines, so the pods run only on spot nodes."));
+    } else if (!deployment.scenario.deployment.spotMix) {
+        steps.add(phrase("The pods keep off spot nodes. Export with --spot-mix to allow them."));
+    } else if (replay && replay->purchase) {
+        steps.add(phrase("The pods run on spot nodes too, so the sizes of the node pools set the mix. The replay's "
+                         "cheapest is {}.",
+                         fleetMixText(deployment.option, replay->timeline, replay->purchase->cheapest)));
+    } else {
+        steps.add(phrase("The pods run on spot nodes too. Hold the spot node pools to {} of the fleet.",
+                         formatShare(spotShareOf(deployment.scenario))));
+    }
+}
+
+void addPreprocessingSteps(const Deployment& deployment, GuideSteps& steps) {
+    if (!deployment.gateways && !deployment.servers.preprocess)
+        return;
+    if (deployment.scenario.deployment.preprocessImage.empty())
+        steps.add(phrase("Name your preprocessing image with --preprocess-image, or in deployment.yaml."));
+    steps.add(phrase("The preprocess container must listen on port 8080 and call Triton at TRITON_URL. Send your "
+                     "traffic to that port of the Service {}-{}.",
+                     deployment.name, deployment.gateways ? "gateway" : "server"));
+    if (deployment.gateways)
+        steps.add(phrase("Its gRPC client must take TRITON_LB_POLICY as its grpc.lb_policy_name, or it loads one "
+                         "server alone."));
+}
+
+void addMetricSteps(const Deployment& deployment, GuideSteps& steps) {
+    if (!deployment.scenario.replay.autoscaler.enabled) {
+        steps.add(phrase("The fleet is fixed, as it was replayed: hpa.yaml holds each pool at its planned count, and "
+                         "needs no metrics for that. Export with --autoscale to let it follow the traffic."));
+        return;
+    }
+    steps.add(phrase("Have Prometheus scrape the servers at least twice in {}. kube-prometheus-stack needs the "
+                     "PodMonitor, whose release label must be the name of its Helm release. The plain prometheus chart "
+                     "follows the pods' annotations instead.",
+                     formatTime(deployment.servers.scaling.metricWindow)),
+              "kubectl apply -f podmonitor.yaml");
+    steps.add(phrase("Give prometheus-adapter the metric's rule. If it already runs, add the rule to its values."),
+              "helm upgrade --install prometheus-adapter prometheus-community/prometheus-adapter \\\n"
+              "  --namespace monitoring -f prometheus-adapter-values.yaml");
+    if (deployment.gateways)
+        steps.add(phrase("The preprocessing servers scale on CPU use, which needs metrics-server."));
 }
 
 Section clusterSteps(const Deployment& deployment) {
-    Section section{phrase("Deploy")};
-    const auto add = [&section](std::string text) { section.blocks.emplace_back(guideStep(std::move(text))); };
-    add(phrase("Create a PersistentVolumeClaim named {}-models that holds the model repository and that every server "
-               "can mount.",
-               deployment.name));
-    add(deployment.gateways || deployment.servers.preprocessMillicpus > 0
-            ? phrase(
-                  "In deployment.yaml, choose your Triton release and put your own image in the preprocess container.")
-            : phrase("In deployment.yaml, choose your Triton release."));
-    add(phrase(
-        "Have Prometheus scrape port 8002, and give prometheus-adapter the rule in prometheus-adapter-values.yaml. "
-        "The autoscaler follows queue time because a batching server looks busy long before it is full."));
-    add(phrase("Let the node pools grow: each pod takes a machine of its own."));
-    add(phrase("Balance each request, as the plan does ({}). A Service balances connections, so one gRPC connection "
-               "would load one server.",
-               displayName(deployment.scenario.traffic.balancing)));
-    section.blocks.emplace_back(Paragraph{"kubectl apply -f deployment.yaml -f hpa.yaml", Paragraph::Style::Code});
-    return section;
-}
-
-Table expectedFigures(const Deployment& deployment) {
-    const LoadTest& test = deployment.loadTest;
-    const Distribution& latency = *test.result.latency;
-    Table table{{{phrase("Figure")}, {phrase("Expected"), true}},
-                {{phrase("Throughput"), formatRate(test.rate * (1 - test.result.dropShare))},
-                 {phrase("Inference count / execution count"), formatNumber(test.result.meanBatch)},
-                 {phrase("Mean queue time"), formatTime(*test.meanWait)},
-                 {phrase("Mean compute time (input + infer + output)"), formatTime(test.meanCompute)}}};
-    for (const double share : {0.5, 0.95, 0.99})
-        table.rows.push_back({phrase("{} latency", formatPercentile(share)), formatTime(latency.quantile(share))});
-    if (deployment.option.side == Side::Gpu)
-        table.rows.push_back({phrase("GPU utilisation in nvidia-smi"), formatShare(test.result.busy)});
-    return table;
+    const std::string& store = deployment.scenario.deployment.modelStore;
+    GuideSteps steps{{phrase("Deploy")}};
+    steps.add(store.empty() ? phrase("Create a PersistentVolumeClaim named {}-models that holds the model repository "
+                                     "and that every server can mount, or export with --model-store.",
+                                     deployment.name)
+                            : phrase("Upload the model repository to {0}. Let the ServiceAccount {1}-server read it, "
+                                     "or put the store's environment variables in a Secret named {1}-models.",
+                                     store, deployment.name));
+    addNodeSteps(deployment, steps);
+    addPreprocessingSteps(deployment, steps);
+    steps.add(phrase("Have your load balancer split requests, as the plan does ({}). A Service splits only "
+                     "connections; the Service {}-server-headless lists every server for gRPC clients.",
+                     displayName(deployment.scenario.traffic.balancing), deployment.name));
+    addMetricSteps(deployment, steps);
+    steps.add(phrase("Apply both files, since the autoscalers set the number of pods. They need Kubernetes 1.30 or "
+                     "later."),
+              "kubectl apply -f deployment.yaml -f hpa.yaml");
+    return steps.section;
 }
 
 } // namespace
-
-Section deploymentSummary(const Deployment& deployment) {
-    const Option& option = deployment.option;
-    Section section{phrase("The plan")};
-    section.blocks.emplace_back(
-        Paragraph{phrase("{} in {} with {}, {}, for a peak of {}.", fleetName(option), displayName(option.precision),
-                         displayName(option.service.runtime), formatMonthly(option.cost.perHour),
-                         formatRate(deployment.scenario.traffic.peak, deployment.scenario.model.item))});
-    if (!option.meetsTarget())
-        section.blocks.emplace_back(
-            Paragraph{phrase("This fleet misses the target ({}). Change the plan before you deploy it.",
-                             displayName(option.shortfall))});
-    if (deployment.servers.minReplicas < option.servers.count)
-        section.blocks.emplace_back(Paragraph{
-            phrase("The autoscaler may shrink this fleet to {}, and a quick rise in traffic then misses the target "
-                   "until more have started. Replay your traffic before you deploy.",
-                   formatCount(deployment.servers.minReplicas, phrase("server")))});
-    section.blocks.emplace_back(deployedSettings(deployment));
-    return section;
-}
-
-std::string loadTestCommand(const Deployment& deployment) {
-    const LoadTest& test = deployment.loadTest;
-    return fmt::format("perf_analyzer -m {} -u localhost:8001 -i grpc --async -b 1 \\\n"
-                       "  --request-rate-range={:.6g} --request-distribution=poisson \\\n"
-                       "  --percentile=99 --measurement-interval={:.0f}",
-                       deployment.name, test.rate.value, inMilliseconds(test.window));
-}
-
-Section loadTestSection(const Deployment& deployment) {
-    Section section{phrase("Confirm it")};
-    const auto add = [&section](std::string text) { section.blocks.emplace_back(Paragraph{std::move(text)}); };
-    add(phrase(
-        "This gives one server its share of the peak with the spares lost. Run it from a nearby machine, with that "
-        "server's address in place of localhost."));
-    section.blocks.emplace_back(Paragraph{loadTestCommand(deployment), Paragraph::Style::Code});
-    if (!deployment.loadTest.meanWait) {
-        add(phrase("The server should fail to keep up: its queue fills, and it refuses requests."));
-        return section;
-    }
-    section.blocks.emplace_back(expectedFigures(deployment));
-    add(phrase("The latencies are inside the server, without preprocessing; perf_analyzer adds the network's time. "
-               "They rest on {} batch times.",
-               displayName(deployment.option.service.basis)));
-    if (const Shape shape = deployment.scenario.traffic.pattern.shape; shape != Shape::Random)
-        add(phrase("The test's arrivals are random and the plan's are not ({}), so the plan's own latency differs.",
-                   displayName(shape)));
-    return section;
-}
 
 std::string deploymentGuide(const Deployment& deployment) {
     return toMarkdown(

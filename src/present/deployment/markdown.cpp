@@ -1,6 +1,7 @@
 #include "present/deployment/markdown.h"
 
 #include <algorithm>
+#include <cctype>
 
 namespace inferplan {
 namespace {
@@ -10,7 +11,8 @@ std::string markdownEscaped(std::string_view text) {
     std::string escaped;
     for (const char c : text) {
         // An underscore inside a word, as in a setting's name, starts no emphasis.
-        const bool opensWord = c == '_' && (escaped.empty() || escaped.back() < 'a');
+        const bool opensWord =
+            c == '_' && (escaped.empty() || std::isalnum(static_cast<unsigned char>(escaped.back())) == 0);
         if (opensWord || special.find(c) != std::string_view::npos)
             escaped += '\\';
         escaped += static_cast<unsigned char>(c) < 0x20U ? ' ' : c;

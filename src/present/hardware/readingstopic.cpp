@@ -32,11 +32,12 @@ std::vector<Reading> readingRows(const GpuReadings& readings, const Option& gpu)
 
 std::string readingsAdvice(const GpuReadings& readings, const Option& gpu) {
     if (!gpu.stability.stable)
-        return phrase("It cannot keep up, which nvidia-smi cannot show: scale on queue time, which does.");
+        return phrase("It cannot keep up, which nvidia-smi cannot show: scale on requests a second for each server.");
     if (readings.busy < readings.load * 1.1)
-        return phrase("nvidia-smi cannot tell full batches from small ones, so scale on queue time instead.");
+        return phrase(
+            "nvidia-smi cannot tell full batches from small ones, so scale on requests a second for each server.");
     return phrase("Batches grow with the traffic, from {} now, so nvidia-smi nears 100% long before the GPU is full. "
-                  "Scale on queue time, which rises only when room runs out.",
+                  "Scale on requests a second for each server instead.",
                   formatNumber(formedBatch(gpu)));
 }
 

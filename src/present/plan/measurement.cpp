@@ -5,6 +5,8 @@
 #include "present/format.h"
 #include "present/labels.h"
 
+#include <fmt/ranges.h>
+
 namespace inferplan {
 namespace {
 
@@ -15,43 +17,72 @@ std::string batchesUpTo(int limit) {
     return batches + fmt::format("{}", limit);
 }
 
+std::string onnxFileIn(Precision precision) {
+    const bool isFloat32 = precision == Precision::Fp32 || precision == Precision::Tf32;
+    return isFloat32 ? "model.onnx" : fmt::format("model-{}.onnx", nameOf(precision));
+}
+
+/// The star gives every input this shape, whatever its name.
 std::string trtexecCommand(const ModelProfile& model, const Option& option) {
-    return fmt::format("for b in {}; do trtexec --onnx=model.onnx{} --shapes=input:${{b}}{}; done > timing.log",
-                       batchesUpTo(option.queue.maxBatch), trtexecPrecision(option.precision), trtexecItemShape(model));
+    return fmt::format("{}\nfor b in {}; do trtexec \"$@\" --shapes=\"*:${{b}}{}\"; done > timing.log",
+                       trtexecOptionsCommand(option.precision), batchesUpTo(option.queue.maxBatch),
+                       trtexecItemShape(model.inputShape));
+}
+
+std::string benchmarkAppCommand(const ModelProfile& model, const Option& option, int batch) {
+    // OpenVINO would choose BF16 on a CPU that has it. It converts a float model itself.
+    const bool isBf16 = option.precision == Precision::Bf16;
+    const std::string shape = fmt::format("[{},{}]", batch, fmt::join(model.inputShape, ","));
+    return joined({"benchmark_app -m", onnxFileIn(isBf16 ? Precision::Fp32 : option.precision),
+                   fmt::format("-b {}", batch), model.inputShape.empty() ? "" : "-shape " + shellWord(shape),
+                   isBf16 ? "-infer_precision bf16" : "",
+                   option.precision == Precision::Fp32 ? "-infer_precision f32" : "",
+                   fmt::format("-hint none -nstreams 1 -nireq 1 -nthreads {} > timing.log", option.coresPerWorker)},
+                  " ");
+}
+
+std::string perfTestCommand(const ModelProfile& model, const Option& option) {
+    // Every free axis runs at 1 unless it is named. Transformers' exports call theirs sequence_length.
+    const bool maybeTokens = model.inputShape.size() == 1;
+    return joined({"onnxruntime_perf_test -I -m duration -t 20",
+                   maybeTokens ? fmt::format("-f sequence_length:{}", model.inputShape.front()) : "",
+                   option.side == Side::Gpu ? "-e cuda" : fmt::format("-x {}", option.coresPerWorker),
+                   onnxFileIn(option.precision), "> timing.log"},
+                  " ");
 }
 
 std::string benchmarkCommand(const ModelProfile& model, const Option& option, int batch) {
-    const std::string file =
-        option.precision == Precision::Fp32 ? "model.onnx" : fmt::format("model-{}.onnx", nameOf(option.precision));
     switch (option.service.runtime) {
     case Runtime::TensorRt:
         return trtexecCommand(model, option);
     case Runtime::OpenVino:
-        return fmt::format("benchmark_app -m {} -b {} -hint none -nstreams 1 -nireq 1 -nthreads {} > timing.log", file,
-                           batch, option.coresPerWorker);
+        return benchmarkAppCommand(model, option, batch);
     case Runtime::OnnxRuntime:
-        return fmt::format("onnxruntime_perf_test -I -m duration -t 20 {} {} > timing.log",
-                           option.side == Side::Gpu ? "-e cuda" : fmt::format("-x {}", option.coresPerWorker), file);
+        return perfTestCommand(model, option);
     case Runtime::PytorchEager:
     case Runtime::PytorchCudaGraph:
         break;
     }
-    return fmt::format("perf_analyzer -m MODEL -b {} --concurrency-range 1 > timing.log", batch);
+    const std::string shape =
+        model.inputShape.size() == 1 ? fmt::format(" --shape INPUT:{}", model.inputShape.front()) : "";
+    return fmt::format("perf_analyzer -m MODEL -b {}{} --concurrency-range 1 > timing.log", batch, shape);
 }
 
 } // namespace
 
-std::string trtexecPrecision(Precision precision) {
-    if (precision == Precision::Tf32) // TensorRT uses it unless it is told not to.
-        return {};
-    return precision == Precision::Fp32 ? " --noTF32" : fmt::format(" --{}", nameOf(precision));
+std::string trtexecOptionsCommand(Precision precision) {
+    // TensorRT uses TF32 unless it is told not to.
+    const std::string withoutTf32 = precision == Precision::Fp32 ? " --noTF32" : "";
+    const bool isFloat32 = precision == Precision::Fp32 || precision == Precision::Tf32;
+    return fmt::format("if trtexec --help | grep -q -e --noCudaGraph\n"
+                       "then set -- --onnx={}{} --includeDataTransfers --noCudaGraph\n"
+                       "else set -- --onnx=model.onnx{}; fi",
+                       onnxFileIn(precision), withoutTf32,
+                       isFloat32 ? withoutTf32 : fmt::format(" --{}", nameOf(precision)));
 }
 
-std::string trtexecItemShape(const ModelProfile& model) {
-    std::string shape;
-    for (const int extent : model.inputShape)
-        shape += fmt::format("x{}", extent);
-    return shape.empty() ? "xSHAPE" : shape;
+std::string trtexecItemShape(const std::vector<int>& shape) {
+    return shape.empty() ? "xSHAPE" : fmt::format("x{}", fmt::join(shape, "x"));
 }
 
 Measurement measurementFor(const Scenario& scenario, const Option& option) {

@@ -8,22 +8,15 @@ namespace {
 
 /// "g4dn.xlarge: 6 committed, up to 2 spot and up to 4 on demand".
 std::string tierMixText(const Tier& tier, const Mix& mix, bool varies) {
-    const auto part = [varies](int most) { return varies ? phrase("up to {}", most) : formatWhole(most); };
+    const auto part = [varies](int max) { return varies ? phrase("up to {}", max) : formatWhole(max); };
     std::vector<std::string> parts;
     if (mix.committed > 0)
         parts.push_back(phrase("{} committed", mix.committed));
-    if (mix.mostSpot > 0)
-        parts.push_back(phrase("{} spot", part(mix.mostSpot)));
-    if (mix.mostOnDemand > 0)
-        parts.push_back(phrase("{} on demand", part(mix.mostOnDemand)));
+    if (mix.maxSpot > 0)
+        parts.push_back(phrase("{} spot", part(mix.maxSpot)));
+    if (mix.maxOnDemand > 0)
+        parts.push_back(phrase("{} on demand", part(mix.maxOnDemand)));
     return phrase("{}: {}", tier.instance().name, listed(parts));
-}
-
-std::string fleetMixText(const Option& option, const Timeline& timeline, const FleetMix& mix) {
-    return joined(
-        {tierMixText(option.servers, mix.servers, timeline.serverUsage.size() > 1),
-         option.gateways ? tierMixText(*option.gateways, mix.gateways, timeline.gatewayUsage.size() > 1) : ""},
-        "; ");
 }
 
 Table waysToBuy(const Scenario& scenario, const Replay& played, const Purchase& purchase) {
@@ -69,6 +62,13 @@ std::string spotLossSentence(const Scenario& scenario, const SpotLoss& loss) {
 }
 
 } // namespace
+
+std::string fleetMixText(const Option& option, const Timeline& timeline, const FleetMix& mix) {
+    return joined(
+        {tierMixText(option.servers, mix.servers, timeline.serverUsage.size() > 1),
+         option.gateways ? tierMixText(*option.gateways, mix.gateways, timeline.gatewayUsage.size() > 1) : ""},
+        "; ");
+}
 
 Section replayPurchase(const Scenario& scenario, const Option& option, const Replay& played) {
     Section section{phrase("The cheapest way to buy it")};

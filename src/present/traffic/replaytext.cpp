@@ -59,7 +59,8 @@ std::string incidentSentence(const Scenario& scenario, const Replay& played, con
     if (happened.incident.kind == IncidentKind::Surge)
         return phrase("At {}: {}.", at, incidentName(happened.incident));
     const std::string servers = happened.lostServers > 0 ? formatCount(happened.lostServers, phrase("server")) : "";
-    const std::string gateways = happened.lostGateways > 0 ? formatCount(happened.lostGateways, phrase("gateway")) : "";
+    const std::string gateways =
+        happened.lostGateways > 0 ? formatCount(happened.lostGateways, phrase("preprocessing server")) : "";
     const std::string lost = joined({servers, gateways}, phrase(" and "));
     if (lost.empty())
         return phrase("At {}: {}, but none was running.", at, incidentName(happened.incident));
@@ -70,19 +71,24 @@ std::string incidentSentence(const Scenario& scenario, const Replay& played, con
 }
 
 std::string fleetSentence(const Scenario& scenario, const Option& option, const Replay& played) {
-    const AutoscalerSettings scaling = settledAutoscaler(scenario, played.fleet);
-    if (!scaling.enabled)
+    const ReplaySettings& settings = scenario.replay;
+    if (!settings.autoscaler.enabled)
         return phrase("The fleet is fixed at {}.", fleetName(option));
-    const std::string aim = scaling.metric == ScalingMetric::Load
-                                ? phrase("a load of {}", formatShare(scaling.targetLoad))
-                                : phrase("a mean queue time of {}", formatTime(*scaling.targetQueueTime));
-    return joined({phrase("An autoscaler may run {} to {} × {} and aims at {}; a new machine serves after {}.",
-                          *scaling.minMachines, *scaling.maxMachines, option.servers.instance().name, aim,
-                          formatTime(scenario.replay.startUp)),
-                   option.gateways ? phrase("Gateways ({}) scale to stay {} busy.", option.gateways->instance().name,
-                                            formatShare(scenario.target.cpuLimit))
-                                   : ""},
-                  " ");
+    const PoolScaling servers = scalingOf(scenario, played.fleet, PoolRole::Servers);
+    const std::string aim = servers.metric == ScalingMetric::Load
+                                ? phrase("a load of {}", formatShare(settings.autoscaler.targetLoad))
+                                : phrase("a mean queue time of {}", formatTime(servers.targetQueueTime));
+    std::string text = phrase("An autoscaler may run {} to {} × {} and aims at {}, averaged over {}; a new machine "
+                              "serves after {}.",
+                              servers.minMachines, servers.maxMachines, option.servers.instance().name, aim,
+                              formatTime(servers.metricWindow), formatTime(settings.startUp));
+    if (!option.gateways)
+        return text;
+    const PoolScaling gateways = scalingOf(scenario, played.fleet, PoolRole::Gateways);
+    return joined(
+        {text, phrase("Preprocessing scales from {} to {} × {} to stay {} busy.", gateways.minMachines,
+                      gateways.maxMachines, option.gateways->instance().name, formatShare(scenario.target.cpuLimit))},
+        " ");
 }
 
 /// After this long the traffic repeats.
@@ -90,6 +96,67 @@ Seconds wholeCycleOf(const Scenario& scenario) {
     if (const Recording* recording = replayedRecording(scenario))
         return recording->duration();
     return scenario.replay.traffic == ReplayTraffic::Daily ? hours(24) : Seconds{};
+}
+
+std::string replayedFleetName(const Scenario& scenario) {
+    return scenario.replay.autoscaler.enabled ? phrase("the autoscaled fleet") : phrase("the fleet");
+}
+
+/// For a fleet that holds at the steady peak, and so looks safe everywhere else.
+std::optional<Warning> missInReplay(const Scenario& scenario, const Option& option, const Replay& played) {
+    if (played.meetsTarget || !option.meetsTarget())
+        return std::nullopt;
+    const RequestCounts& counts = played.timeline.counts;
+    const double failed = static_cast<double>(counts.missed()) / static_cast<double>(counts.requests);
+    return Warning{"replay-misses", Severity::Problem, option.side,
+                   phrase("In a replay of {}, {} misses the target: {} of requests are late or dropped.",
+                          formatTime(played.timeline.period.length()), replayedFleetName(scenario),
+                          formatShare(failed)),
+                   replayFault(scenario, played)};
+}
+
+/// About a second's work. The least-outstanding balancer looks at every worker for each request.
+double quickRequests(const Scenario& scenario, const Option& option) {
+    const bool looksAtAll = scenario.traffic.balancing == Balancing::LeastOutstanding;
+    return 25e6 / std::max(1.0, looksAtAll ? option.servers.count * (option.queue.workers + 3.0) / 30 : 0);
+}
+
+} // namespace
+
+std::string replayHeadline(const Scenario& scenario, const Replay& played) {
+    const RequestCounts& counts = played.timeline.counts;
+    const std::string length = formatTime(played.timeline.period.length());
+    const std::string cost = formatMoney(played.cost);
+    if (counts.requests == 0)
+        return phrase("No request arrives in these {}, which cost {}.", length, cost);
+    const std::string target =
+        phrase("{} within {}", formatPercentile(scenario.target.percentile), formatTime(scenario.target.latency));
+    const std::string requests = formatLarge(static_cast<double>(counts.requests));
+    if (counts.missed() == 0)
+        return phrase("Over {}, all {} requests are served in time, for {}.", length, requests, cost);
+    const std::string losses = phrase("of {} requests, {} are late and {} dropped, for {}", requests,
+                                      requestCount(counts.late), requestCount(counts.dropped), cost);
+    return played.meetsTarget ? phrase("Over {} as a whole, the target of {} holds: {}.", length, target, losses)
+                              : phrase("Over {}, {} misses its target of {}: {}.", length, replayedFleetName(scenario),
+                                       target, losses);
+}
+
+std::string replayFault(const Scenario& scenario, const Replay& played) {
+    const auto pool = played.poolAtFault();
+    if (played.meetsTarget || !pool)
+        return {};
+    const std::string name = displayName(*pool);
+    if (!scenario.replay.autoscaler.enabled)
+        return phrase("The {} are at fault: plan for more of them.", name);
+    const PoolScaling scaling = scalingOf(scenario, played.fleet, *pool);
+    if (scaling.metric == ScalingMetric::QueueTime)
+        return phrase("The {} are at fault: scale them on load, since queue time rises only once they are full.", name);
+    const Usage& usage = *pool == PoolRole::Servers ? played.timeline.serverUsage : played.timeline.gatewayUsage;
+    const int largest = usage.rbegin()->first;
+    if (largest >= scaling.maxMachines)
+        return phrase("The {} are at fault, and reach their maximum of {}: raise it.", name, scaling.maxMachines);
+    return phrase("The {} are at fault: raise their minimum of {}, since new ones start too late.", name,
+                  scaling.minMachines);
 }
 
 std::vector<std::string> replayCaveats(const Scenario& scenario, const Replay& played) {
@@ -116,52 +183,11 @@ std::vector<std::string> replayCaveats(const Scenario& scenario, const Replay& p
     return caveats;
 }
 
-std::string replayedFleetName(const Scenario& scenario) {
-    return scenario.replay.autoscaler.enabled ? phrase("the autoscaled fleet") : phrase("the fleet");
-}
-
-/// For a fleet that holds at the steady peak, and so looks safe everywhere else.
-std::optional<Warning> missInReplay(const Scenario& scenario, const Option& option, const Replay& played) {
-    if (played.meetsTarget || !option.meetsTarget())
-        return std::nullopt;
-    const RequestCounts& counts = played.timeline.counts;
-    const double failed = static_cast<double>(counts.late + counts.dropped) / static_cast<double>(counts.requests);
-    return Warning{"replay-misses", Severity::Problem, option.side,
-                   phrase("In a replay of {}, {} misses the target: {} of requests are late or dropped.",
-                          formatTime(played.timeline.period.length()), replayedFleetName(scenario),
-                          formatShare(failed)),
-                   phrase("Keep more machines running; see “Traffic over time”.")};
-}
-
-/// About a second's work. The least-outstanding balancer looks at every worker for each request.
-double quickRequests(const Scenario& scenario, const Option& option) {
-    const bool looksAtAll = scenario.traffic.balancing == Balancing::LeastOutstanding;
-    return 25e6 / std::max(1.0, looksAtAll ? option.servers.count * (option.queue.workers + 3.0) / 30 : 0);
-}
-
-} // namespace
-
-std::string replayHeadline(const Scenario& scenario, const Replay& played) {
-    const RequestCounts& counts = played.timeline.counts;
-    const std::string length = formatTime(played.timeline.period.length());
-    const std::string cost = formatMoney(played.cost);
-    if (counts.requests == 0)
-        return phrase("No request arrives in these {}, which cost {}.", length, cost);
-    const std::string target =
-        phrase("{} within {}", formatPercentile(scenario.target.percentile), formatTime(scenario.target.latency));
-    const std::string requests = formatLarge(static_cast<double>(counts.requests));
-    if (counts.late + counts.dropped == 0)
-        return phrase("Over {}, all {} requests are served in time, for {}.", length, requests, cost);
-    const std::string losses = phrase("of {} requests, {} are late and {} dropped, for {}", requests,
-                                      requestCount(counts.late), requestCount(counts.dropped), cost);
-    return played.meetsTarget ? phrase("Over {} as a whole, the target of {} holds: {}.", length, target, losses)
-                              : phrase("Over {}, {} misses its target of {}: {}.", length, replayedFleetName(scenario),
-                                       target, losses);
-}
-
 Section replayOutcome(const Scenario& scenario, const Option& option, const Replay& played) {
     Section section{{}, {totalsTable(scenario, played)}};
     auto& blocks = section.blocks;
+    if (std::string fault = replayFault(scenario, played); !fault.empty())
+        blocks.emplace_back(Paragraph{std::move(fault)});
     for (const PlayedIncident& happened : played.timeline.incidents)
         blocks.emplace_back(Paragraph{incidentSentence(scenario, played, happened), Paragraph::Style::Bullet});
     for (std::string& caveat : replayCaveats(scenario, played))
@@ -171,10 +197,26 @@ Section replayOutcome(const Scenario& scenario, const Option& option, const Repl
     return section;
 }
 
-std::string whyNoFleetToReplay(const Scenario& scenario) {
+std::string whyNoFleet(const Scenario& scenario) {
     const auto& side = scenario.replay.side;
-    return phrase("There is no {} fleet to replay. Choose another machine type, region or pricing.",
-                  side ? displayName(*side) : phrase("CPU or GPU"));
+    return phrase(
+        "There is no {} fleet to replay or export. Choose another machine type, precision, region or pricing.",
+        side ? displayName(*side) : phrase("CPU or GPU"));
+}
+
+std::string whyTooLargeToReplay() {
+    return phrase("A replay takes up to {} machines in each pool, and this fleet has more. Replay one region's or one "
+                  "cluster's share of the traffic.",
+                  limits::maxReplayMachines);
+}
+
+const Option& replayableOption(const Scenario& scenario, const Comparison& comparison) {
+    const Option* option = optionToReplay(scenario, comparison);
+    if (!option)
+        throw InputError(whyNoFleet(scenario));
+    if (!canReplay(*option))
+        throw InputError(whyTooLargeToReplay());
+    return *option;
 }
 
 Table replayTable(const Replay& played) {
@@ -198,17 +240,15 @@ ReplayPage replayReportPage(Planner& planner, const Scenario& scenario, const Co
     ReplayPage page{{phrase("Traffic over time"), {}, true}};
     auto& blocks = page.section.blocks;
     try {
-        const Option* option = optionToReplay(scenario, comparison);
-        if (!option)
-            throw InputError(whyNoFleetToReplay(scenario));
+        const Option& option = replayableOption(scenario, comparison);
         const Replay played =
-            replay(scenario, replayFleetOf(planner, scenario, *option), {stop}, quickRequests(scenario, *option));
-        page.risk = missInReplay(scenario, *option, played);
-        ReplayCharts charts = replayCharts(scenario, *option, played);
+            replay(scenario, replayFleetOf(planner, scenario, option), {stop}, quickRequests(scenario, option));
+        page.risk = missInReplay(scenario, option, played);
+        ReplayCharts charts = replayCharts(scenario, option, played);
         blocks = {Paragraph{replayHeadline(scenario, played)}, std::move(charts.traffic), std::move(charts.machines),
                   std::move(charts.backlog), std::move(charts.latency)};
-        std::ranges::move(replayOutcome(scenario, *option, played).blocks, std::back_inserter(blocks));
-        Section purchase = replayPurchase(scenario, *option, played);
+        std::ranges::move(replayOutcome(scenario, option, played).blocks, std::back_inserter(blocks));
+        Section purchase = replayPurchase(scenario, option, played);
         blocks.emplace_back(Paragraph{purchase.title, Paragraph::Style::Heading});
         std::ranges::move(purchase.blocks, std::back_inserter(blocks));
     } catch (const InputError& error) {

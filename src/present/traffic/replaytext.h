@@ -15,8 +15,21 @@ namespace inferplan {
 /// The cheapest mix of committed, on-demand and spot machines, and what losing the spot ones does.
 [[nodiscard]] Section replayPurchase(const Scenario& scenario, const Option& option, const Replay& played);
 
+/// "g4dn.xlarge: 6 committed and up to 2 spot; c6i.xlarge: 2 committed".
+[[nodiscard]] std::string fleetMixText(const Option& option, const Timeline& timeline, const FleetMix& mix);
+
+/// Names the pool that caused a replay's misses, and what would help. Empty when the replay meets the target.
+[[nodiscard]] std::string replayFault(const Scenario& scenario, const Replay& played);
+
+/// The parts that were not played, and the limits that were reached.
+[[nodiscard]] std::vector<std::string> replayCaveats(const Scenario& scenario, const Replay& played);
+
 /// Why `optionToReplay` found no fleet.
-[[nodiscard]] std::string whyNoFleetToReplay(const Scenario& scenario);
+[[nodiscard]] std::string whyNoFleet(const Scenario& scenario);
+/// Why `canReplay` refused a fleet.
+[[nodiscard]] std::string whyTooLargeToReplay();
+/// The fleet that `optionToReplay` finds. Throws InputError when there is none, or when it is too large to replay.
+[[nodiscard]] const Option& replayableOption(const Scenario& scenario, const Comparison& comparison);
 
 /// One row for each interval, unrounded, for CSV.
 [[nodiscard]] Table replayTable(const Replay& played);

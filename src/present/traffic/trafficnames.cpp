@@ -25,6 +25,10 @@ std::string displayName(IncidentKind kind) {
     return kind == IncidentKind::SpotReclaimed ? phrase("spot reclaimed") : phrase("surge");
 }
 
+std::string displayName(PoolRole pool) {
+    return pool == PoolRole::Servers ? phrase("model servers") : phrase("preprocessing servers");
+}
+
 TimeUnit TimeUnit::forLength(Seconds length) {
     if (length > hours(72))
         return {hours(24), phrase("days")};

@@ -1,6 +1,5 @@
 #include "core/queueing/solve.h"
 #include "core/replay/replay.h"
-#include "core/text/inputerror.h"
 #include "io/traffic/growth.h"
 
 #include <gtest/gtest.h>
@@ -36,6 +35,7 @@ double p99InMs(const Scenario& scenario, const ReplayFleet& fleet) {
 TEST(Replay, OfASurgeBacksUpUntilHelpArrives) {
     Scenario scenario = constantTraffic(800, 1500);
     scenario.replay.autoscaler.enabled = true;
+    scenario.replay.autoscaler.metricWindow = {15};
     scenario.replay.startUp = {511};
     scenario.replay.incidents = {{.kind = IncidentKind::Surge, .at = Seconds{300}, .factor = 3000.0 / 800}};
     const Replay played = replay(scenario, referenceT4s(2));
@@ -44,13 +44,34 @@ TEST(Replay, OfASurgeBacksUpUntilHelpArrives) {
     EXPECT_NEAR(played.timeline.maxBacklogAt.value, 811, 1);
     EXPECT_EQ(played.timeline.samples.back().servers, 5);
     EXPECT_FALSE(played.meetsTarget);
+
+    // A mean over 120 s passes the tolerance, 1.1 x 2 x 715/s, after 42 s. That is two syncs later.
+    scenario.replay.autoscaler.metricWindow = {120};
+    EXPECT_NEAR(replay(scenario, referenceT4s(2)).timeline.maxBacklogAt.value, 841, 1);
+}
+
+TEST(Replay, NamesThePoolAtFaultAndHoldsEachAtItsMinimum) {
+    Scenario scenario = constantTraffic(200, 900);
+    scenario.replay.incidents = {{.kind = IncidentKind::Surge, .at = Seconds{60}, .factor = 15, .duration = {120}}};
+    // The surge's 3,000/s needs 3 T4s at 1,192/s and 5 preprocessing servers at 667/s.
+    const struct {
+        int minServers;
+        int minGateways;
+        std::optional<PoolRole> atFault;
+    } cases[] = {{6, 2, PoolRole::Gateways}, {2, 8, PoolRole::Servers}, {6, 8, std::nullopt}};
+    for (const auto& row : cases) {
+        scenario.replay.autoscaler = {.enabled = true, .minMachines = row.minServers, .minGateways = row.minGateways};
+        const Replay played = replay(scenario, withGateways(referenceT4s(2), 2));
+        EXPECT_EQ(played.poolAtFault(), row.atFault) << row.minServers << " and " << row.minGateways;
+        EXPECT_EQ(played.timeline.gatewayUsage.begin()->first, row.minGateways);
+    }
 }
 
 TEST(Replay, OfThreeShiftsCostsWhatTheirMachinesDo) {
     Scenario scenario;
     applyRecording(scenario, recordingOfRates("shifts", {{{}, {3}}, {hours(8), {6}}, {hours(16), {12}}}, hours(8)));
     scenario.traffic.pattern.shape = Shape::Even;
-    scenario.replay.autoscaler = {.enabled = true, .targetLoad = 0.5};
+    scenario.replay.autoscaler = {.enabled = true, .targetLoad = 0.5, .metricWindow = {15}};
     const ReplayFleet fleet{{BatchCurve::fromLine({{}, {0.5}})}, {12, {{0.526}, DollarsPerHour{0.526 * 0.6}}}};
     const Replay played = replay(scenario, fleet);
     EXPECT_NEAR(played.cost.value, 88.37, 0.05);
@@ -184,11 +205,9 @@ TEST(Replay, BoundsItsBacklog) {
     EXPECT_EQ(timeline.counts.requests, timeline.counts.served + timeline.counts.dropped);
 }
 
-TEST(Replay, RefusesOrShortensWhatIsTooLarge) {
+TEST(Replay, ShortensWhatIsTooLarge) {
     Scenario scenario;
     scenario.traffic = {{100'000}, {40'000}};
-    EXPECT_THROW((void)replay(scenario, referenceT4s(100)), InputError);
-    EXPECT_THROW((void)replay(constantTraffic(1, 1), referenceT4s(limits::maxReplayMachines + 1)), InputError);
     const Replay part = replay(scenario, referenceT4s(100), {}, 500'000);
     EXPECT_TRUE(part.isPartial());
     EXPECT_NEAR(inHours(part.timeline.period.from), 14, 0.01);

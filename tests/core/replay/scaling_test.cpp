@@ -1,5 +1,6 @@
 #include "core/queueing/random.h"
 #include "core/replay/machinegroup.h"
+#include "core/replay/scaling.h"
 
 #include <gtest/gtest.h>
 
@@ -24,7 +25,10 @@ TEST(Autoscaler, FollowsTheRulesOfKubernetes) {
         {"stops at the least", 8, 8, 0, 1},
         {"starting pods count as idle on the way up", 4, 2, 3, 6},
         {"unless that reverses the direction", 6, 2, 1.5, 6},
-        {"starting pods count as on target on the way down", 10, 8, 0.25, 4},
+        // These two were run against Kubernetes 1.34's controller.
+        {"pending pods do not count on the way down", 8, 4, 0.5, 2},
+        {"even just outside the tolerance", 8, 4, 0.8, 4},
+        {"and stay while the ready ones are within it", 8, 4, 0.95, 8},
         {"no metric, no change", 3, 0, 0, 3},
     };
     for (const auto& row : cases)
@@ -41,15 +45,26 @@ TEST(Autoscaler, ScalesDownToTheHighestAdviceOfTheWindow) {
     EXPECT_EQ(autoscaler.decide({330}, 6, 6, 0.3), 2);
 }
 
+TEST(ScalingMeter, ShowsAStepGraduallyOverItsWindow) {
+    for (const double window : {15, 50, 120}) {
+        // Traffic doubles at the start, from the target of two machines.
+        ScalingMeter meter({.targetRate = {100}, .metricWindow = {window}}, {}, {200});
+        for (int second = 15; second <= 180; second += 15) {
+            EXPECT_NEAR(meter.ratio({{1.0 * second}, 400.0 * second}, 2), 1 + std::min(1.0, second / window), 1e-9)
+                << window << " s window at " << second;
+        }
+    }
+}
+
 TEST(MachineGroup, PaysForStartingMachinesAndCancelsThemFirst) {
     MachineGroup group(Autoscaler(1, 100, {}), 2, {120});
     group.scale({15}, 3);
     EXPECT_EQ(group.starting(), 4);
     EXPECT_EQ(group.nextReadyTime(), Seconds{120});
     group.rent({15}, 0);
-    group.scale({30}, 0.1);
+    group.scale({30}, 0.8);
     EXPECT_EQ(group.ready(), 2);
-    EXPECT_EQ(group.starting(), 3);
+    EXPECT_EQ(group.starting(), 0);
     EXPECT_EQ(group.usage().at(6), Seconds{15});
 }
 
@@ -60,7 +75,7 @@ TEST(Purchase, CommitsToSixOfTwelveSixAndThree) {
     EXPECT_NEAR(mixWith(0, day, prices, 0).cost.value, 88.37, 0.005);
     const Mix best = cheapestMix(day, prices, 0.5);
     EXPECT_EQ(best.committed, 6);
-    EXPECT_EQ(best.mostOnDemand, 6);
+    EXPECT_EQ(best.maxOnDemand, 6);
     EXPECT_NEAR(best.cost.value, 70.69, 0.005);
 }
 
@@ -81,7 +96,7 @@ TEST(Purchase, UsesSpotOnlyWithinItsShareAndWhereItSaves) {
     for (const auto& row : cases) {
         const Mix mix = cheapestMix(steady, row.prices, 0.3);
         EXPECT_EQ(mix.committed, row.committed) << row.name;
-        EXPECT_EQ(mix.mostSpot, row.spot) << row.name;
+        EXPECT_EQ(mix.maxSpot, row.spot) << row.name;
         EXPECT_NEAR(mix.cost.value, row.cost, 1e-9) << row.name;
     }
 }

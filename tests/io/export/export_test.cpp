@@ -1,34 +1,20 @@
 #include "io/export/kubernetes.h"
 #include "io/export/tritonexport.h"
 
-#include "core/text/inputerror.h"
 #include "io/benchmarks/tritonconfig.h"
 #include "io/export/exportfolder.h"
-#include "support/planning.h"
+#include "support/deployments.h"
 
 #include <gmock/gmock.h>
-#include <yaml-cpp/yaml.h>
 
 #include <random>
 
 namespace inferplan {
 namespace {
 
+using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
-
-Deployment deployed(const Scenario& scenario, Side side = Side::Gpu) {
-    Planner planner = builtinPlanner();
-    return deploymentOf(planner, scenario, side);
-}
-
-YAML::Node podOf(const YAML::Node& deployment) {
-    return deployment["spec"]["template"]["spec"];
-}
-
-std::string cpuRequestOf(const YAML::Node& pod, int container) {
-    return pod["containers"][container]["resources"]["requests"]["cpu"].Scalar();
-}
 
 TEST(Deployment, NamesAreDnsLabels) {
     const std::pair<std::string, std::string> cases[] = {{"ResNet-50 v1.5", "resnet-50-v1-5"},
@@ -70,12 +56,6 @@ TEST(Deployment, TheLoadTestExpectsTheReferenceQueue) {
     EXPECT_NEAR(inMilliseconds(alone.meanWait.value()), 5, 0.1);
 }
 
-TEST(Deployment, RefusesASideThatIsNotOnSale) {
-    Scenario scenario = referenceScenario();
-    setMarket(scenario, {"aws", "mx-central-1"}, builtinCatalog());
-    EXPECT_THROW(deployed(scenario), InputError);
-}
-
 TEST(TritonExport, ImportsToTheSameSettingsWhateverTheName) {
     const std::vector<std::string> pieces{"\"",  "\\",   "\n",
                                           "#",   "}",    "{",
@@ -83,7 +63,6 @@ TEST(TritonExport, ImportsToTheSameSettingsWhateverTheName) {
                                           "../", "=1+1", "max_batch_size: 1",
                                           "A",   "7",    std::string(1, '\0')};
     std::mt19937 random(4);
-    Planner planner = builtinPlanner();
     for (int round = 0; round < 40; ++round) {
         Scenario scenario = bareScenario(20);
         scenario.model = timedModel("t4", Precision::Fp16, 2.2, 0.77);
@@ -93,7 +72,7 @@ TEST(TritonExport, ImportsToTheSameSettingsWhateverTheName) {
         scenario.batching.maxBatch = 1 + static_cast<int>(random() % 256);
         scenario.batching.maxDelay = microseconds(static_cast<double>(round % 2 == 0 ? 0 : random() % 20'000));
         const Side side = round % 4 == 0 ? Side::Cpu : Side::Gpu;
-        const Deployment deployment = deploymentOf(planner, scenario, side);
+        const Deployment deployment = deployed(scenario, side);
         const std::string text = exportFiles(deployment, "", "").front().content;
 
         ASSERT_TRUE(isTritonConfig(text));
@@ -111,85 +90,32 @@ TEST(TritonExport, ImportsToTheSameSettingsWhateverTheName) {
     }
 }
 
-TEST(KubernetesExport, DeploysTheReferenceFleet) {
-    const auto objects = YAML::LoadAll(deploymentsYaml(deployed(referenceScenario())));
-    ASSERT_EQ(objects.size(), 3U);
-    const YAML::Node server = podOf(objects[0]);
-    EXPECT_EQ(objects[0]["spec"]["replicas"].as<int>(), 2);
-    EXPECT_EQ(server["nodeSelector"]["node.kubernetes.io/instance-type"].Scalar(), "g4dn.xlarge");
-    EXPECT_EQ(server["containers"].size(), 1U);
-    EXPECT_EQ(server["containers"][0]["resources"]["limits"]["nvidia.com/gpu"].as<int>(), 1);
-    EXPECT_EQ(cpuRequestOf(server, 0), "2000m");
-    EXPECT_EQ(YAML::Dump(objects[1]["spec"]["selector"]),
-              YAML::Dump(objects[0]["spec"]["template"]["metadata"]["labels"]));
-    const YAML::Node gateway = podOf(objects[2]);
-    EXPECT_EQ(objects[2]["spec"]["replicas"].as<int>(), 2);
-    EXPECT_EQ(gateway["nodeSelector"]["node.kubernetes.io/instance-type"].Scalar(), "c6i.xlarge");
-    EXPECT_EQ(cpuRequestOf(gateway, 0), "3500m");
-}
-
-TEST(KubernetesExport, AsksForWholeGpusOnRealNodeTypes) {
-    const struct {
-        const char* provider;
-        const char* instance;
-        const char* node;
-        int gpus;
-    } cases[] = {{"aws", "g4dn.12xlarge", "g4dn.12xlarge", 4},
-                 {"aws", "g6f.xlarge", "g6f.xlarge", 1},
-                 {"gcp", "n1-standard-8+1xT4", "n1-standard-8", 1}};
-    for (const auto& row : cases) {
-        Scenario scenario = referenceScenario();
-        setMarket(scenario, {row.provider}, builtinCatalog());
-        scenario.gpu.instance = row.instance;
-        scenario.preprocessing.placement = Placement::SameMachine;
-        const Deployment deployment = deployed(scenario);
-        const YAML::Node pod = podOf(YAML::Load(deploymentsYaml(deployment)));
-        EXPECT_EQ(pod["nodeSelector"]["node.kubernetes.io/instance-type"].Scalar(), row.node);
-        EXPECT_EQ(pod["containers"][0]["resources"]["limits"]["nvidia.com/gpu"].as<int>(), row.gpus);
-        EXPECT_LT(std::stoi(cpuRequestOf(pod, 0)) + std::stoi(cpuRequestOf(pod, 1)),
-                  1000 * deployment.option.servers.instance().vcpus);
-        EXPECT_THAT(tritonConfigText(deployment), HasSubstr("count: 1\n")) << "Triton counts instances per GPU.";
-    }
-}
-
-TEST(KubernetesExport, ACpuPlanHasWorkersAndNoGpu) {
+TEST(TritonExport, GivesOpenVinoAStreamForEachWorkerAndPadsItsBatches) {
     Scenario scenario = referenceScenario();
-    scenario.cpu.runtime = Runtime::OnnxRuntime;
-    const Deployment deployment = deployed(scenario, Side::Cpu);
-    EXPECT_THAT(deploymentsYaml(deployment), Not(HasSubstr("nvidia.com/gpu")));
-    EXPECT_EQ(YAML::LoadAll(autoscalersYaml(deployment)).size(), 1U);
-    EXPECT_EQ(deployment.instances,
-              deployment.option.servers.instance().physicalCores() / deployment.option.coresPerWorker);
-    EXPECT_THAT(tritonConfigText(deployment),
-                testing::AllOf(HasSubstr("KIND_CPU"), HasSubstr("intra_op_thread_count")));
+    scenario.cpu.runtime = Runtime::OpenVino;
+    Deployment deployment = deployed(scenario, Side::Cpu);
+    deployment.instances = 4;
+    deployment.option.coresPerWorker = 2;
+    const auto has = [](const std::string& key, const std::string& value) {
+        return HasSubstr("key: \"" + key + "\"\n  value { string_value: \"" + value + "\" }");
+    };
+    deployment.option.queue.maxBatch = 1;
+    EXPECT_THAT(tritonConfigText(deployment), AllOf(has("NUM_STREAMS", "4"), has("INFERENCE_NUM_THREADS", "8"),
+                                                    Not(HasSubstr("PADDING")), Not(HasSubstr("HINT_BF16"))));
+    EXPECT_THAT(deploymentsYaml(deployment), HasSubstr("ONEDNN_MAX_CPU_ISA"));
+    deployment.option.queue.maxBatch = 2;
+    deployment.option.precision = Precision::Bf16;
+    EXPECT_THAT(tritonConfigText(deployment), AllOf(has("ENABLE_BATCH_PADDING", "YES"), has("HINT_BF16", "YES")));
+    EXPECT_THAT(deploymentsYaml(deployment), Not(HasSubstr("ONEDNN_MAX_CPU_ISA")));
 }
 
-TEST(KubernetesExport, ScalesOnQueueTimeWithItsBehaviorWrittenOut) {
+TEST(TritonExport, WarmsUpTheInputsThatAreNamed) {
     Scenario scenario = referenceScenario();
-    scenario.batching.maxDelay = milliseconds(5);
-    const auto objects = YAML::LoadAll(autoscalersYaml(deployed(scenario)));
-    const YAML::Node spec = objects.at(0)["spec"];
-    EXPECT_EQ(spec["scaleTargetRef"]["name"].Scalar(), "resnet50-server");
-    EXPECT_EQ(spec["metrics"][0]["pods"]["metric"]["name"].Scalar(),
-              YAML::Load(queueMetricYaml())["rules"]["custom"][0]["name"]["as"].Scalar());
-    EXPECT_EQ(spec["metrics"][0]["pods"]["target"]["averageValue"].Scalar(), "15000")
-        << "The delay and a tenth of the target.";
-    EXPECT_EQ(spec["behavior"]["scaleUp"]["policies"][1]["value"].as<int>(), 4);
-    EXPECT_EQ(spec["behavior"]["scaleUp"]["policies"][1]["periodSeconds"].as<int>(), 15);
-    EXPECT_EQ(spec["behavior"]["scaleDown"]["stabilizationWindowSeconds"].as<int>(), 300);
-    EXPECT_EQ(objects.at(1)["spec"]["metrics"][0]["resource"]["target"]["averageValue"].Scalar(), "2400m")
-        << "60 % of 4 vCPUs.";
-}
-
-TEST(KubernetesExport, ShrinksBelowThePlanOnlyWhenTheScenarioAutoscales) {
-    Scenario scenario = referenceScenario();
-    setPeakRate(scenario, {5000});
-    const Deployment fixed = deployed(scenario);
-    EXPECT_EQ(fixed.servers.minReplicas, fixed.option.servers.count);
-    scenario.replay.autoscaler = {.enabled = true, .maxMachines = 30};
-    const Deployment scaled = deployed(scenario);
-    EXPECT_EQ(scaled.servers.minReplicas, 2);
-    EXPECT_EQ(scaled.servers.maxReplicas, 30);
+    scenario.deployment.modelInputs = "input:0=UINT8, sizes = int32:2";
+    const std::string text = tritonConfigText(deployed(scenario));
+    EXPECT_THAT(text, AllOf(HasSubstr("key: \"input:0\"\n    value { data_type: TYPE_UINT8 dims: [3, 224, 224]"),
+                            HasSubstr("TYPE_INT32 dims: [2]")));
+    EXPECT_EQ(readTritonConfig({text, "config.pbtxt"}).batching.maxBatch, 32);
 }
 
 } // namespace

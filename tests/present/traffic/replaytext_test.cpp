@@ -89,8 +89,9 @@ TEST(ReplayPage, OfATotalLossOfSpotMachinesSaysThatTheServiceStops) {
     scenario.market.pricing = Pricing::Spot;
     scenario.replay = {.duration = Seconds{60}, .incidents = {{IncidentKind::SpotReclaimed, Seconds{}}}};
     const Section page = replayPageOf(scenario);
-    EXPECT_THAT(wordsOn(page), AllOf(HasSubstr("Served: 0"), HasSubstr("2 servers and 2 gateways reclaimed"),
-                                     HasSubstr("the service stops")));
+    EXPECT_THAT(wordsOn(page),
+                AllOf(HasSubstr("Served: 0"), HasSubstr("2 servers and 2 preprocessing servers reclaimed"),
+                      HasSubstr("the service stops")));
     EXPECT_FALSE(chartsOn(page).back().emptyMessage.empty());
 }
 

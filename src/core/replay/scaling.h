@@ -1,0 +1,54 @@
+#pragma once
+
+#include "core/replay/replayfleet.h"
+
+#include <deque>
+
+namespace inferplan {
+
+/// The machines that run the model, or those that preprocess for them.
+enum class PoolRole { Servers, Gateways };
+
+template <>
+struct EnumNames<PoolRole> {
+    static constexpr std::string_view names[] = {"servers", "gateways"};
+};
+
+/// One pool's autoscaler with nothing left open, rounded as Kubernetes holds it. The replay plays these figures and
+/// the export writes them. A fixed pool has its planned count as both bounds.
+struct PoolScaling {
+    int minMachines = 0;
+    int maxMachines = 0;
+    ScalingMetric metric = ScalingMetric::Load;
+    PerSecond targetRate; ///< For each machine, under the load metric.
+    Seconds targetQueueTime;
+    Seconds metricWindow;
+    Seconds scaleDownWindow;
+};
+
+/// Preprocessing servers always follow their load, which Kubernetes sees as CPU use.
+[[nodiscard]] PoolScaling scalingOf(const Scenario& scenario, const ReplayFleet& fleet, PoolRole pool);
+
+/// A pool's metric as its autoscaler sees it: a mean over the metric's window, which shows a change late.
+class ScalingMeter {
+public:
+    /// Running totals at one moment.
+    struct Reading {
+        Seconds time;
+        double arrived = 0;
+        double served = 0;
+        Seconds queueTime;
+    };
+
+    /// Traffic is taken to have run at `rate` before `start`.
+    ScalingMeter(const PoolScaling& scaling, Seconds start, PerSecond rate);
+
+    /// Takes the next reading, and returns the metric over its target on `ready` machines.
+    [[nodiscard]] double ratio(const Reading& now, int ready);
+
+private:
+    PoolScaling m_scaling;
+    std::deque<Reading> m_readings; ///< The first is the last one at or before the window's start.
+};
+
+} // namespace inferplan
