@@ -1,80 +1,27 @@
 #include "core/text/text.h"
 #include "io/benchmarks/fields.h"
-#include "io/table/numbers.h"
+#include "io/benchmarks/logsection.h"
+#include "io/table/words.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace inferplan {
 namespace {
 
-struct BenchmarkAppRun {
-    std::optional<int> batch;
-    std::vector<int> shape;
-    std::optional<int> requests;
-    std::optional<int> streams;
-    std::optional<int> threads;
-    bool hyperThreading = false;
-    std::optional<Precision> precisionHint;
-    bool onGpu = false;
-    bool inInputs = false; ///< The line before was the heading of the model's inputs.
-    std::optional<double> executions;
-    std::optional<double> durationMs;
-    std::optional<double> medianMs;
-    std::optional<double> averageMs;
-};
-
-void readAppSetting(std::string_view line, BenchmarkAppRun& run) {
-    if (run.inInputs && mentions(line, "/ ["))
-        run.shape = leadingShape(line.substr(line.rfind('[')));
-    else if (line.starts_with("Network input") && mentions(line, "):") && run.shape.empty())
-        run.shape = leadingShape(*textAfter(line, "):"));
-    run.inInputs = line == "Model inputs:" || line == "Network inputs:";
-
-    if (mentions(line, " batch size:"))
-        run.batch = countAfter(line, " batch size:");
-    if (line.starts_with("NUM_STREAMS:"))
-        run.streams = countAfter(line, ":");
-    if (line.starts_with("INFERENCE_NUM_THREADS:"))
-        run.threads = countAfter(line, ":");
-    if (line.starts_with("ENABLE_HYPER_THREADING:"))
-        run.hyperThreading = mentions(line, "True") || mentions(line, "YES");
-    if (line.starts_with("INFERENCE_PRECISION_HINT:"))
-        run.precisionHint = precisionIn(line);
-    if (line.starts_with("EXECUTION_DEVICES:") || line.starts_with("Execution Devices:"))
-        run.onGpu = !mentions(line, "CPU");
-    if (mentions(line, " inference requests")) {
-        run.requests = countAfter(line, ",");
-        run.streams = run.streams ? run.streams : countAfter(line, "using");
-    }
+/// A model that is reshaped lists its inputs twice, and the later list is what ran.
+std::vector<int> inputShapeOf(const LogSection& run) {
+    const LogSection inputs = run.below({"Model inputs:", "Network inputs:"});
+    if (const std::string_view first = inputs.lineWith("/ ["); !first.empty())
+        return leadingShape(first.substr(first.rfind('[')));
+    return leadingShape(textAfter(run.after({"Network input "}), "):").value_or(""));
 }
 
-void readAppLatency(std::string_view line, BenchmarkAppRun& run) {
-    if (line.starts_with("Count:"))
-        run.executions = numberAfter(line, ":");
-    if (line.starts_with("Duration:"))
-        run.durationMs = numberAfter(line, ":");
-    if (line.starts_with("Median:") || line.starts_with("Latency:"))
-        run.medianMs = numberAfter(line, ":");
-    if (line.starts_with("Average:") || line.starts_with("AVG:"))
-        run.averageMs = numberAfter(line, ":");
-}
-
-TimedBatch measurementOf(const BenchmarkAppRun& run, PerSecond fps, Benchmark& benchmark) {
-    TimedBatch measurement{.batch = run.batch, .itemRate = fps, .throughput = Throughput::Unclear};
-    measurement.setup = {.side = Side::Cpu, .runtime = Runtime::OpenVino};
-    if (!run.shape.empty() && run.shape.front() == run.batch.value_or(run.shape.front())) {
-        measurement.batch = run.shape.front();
-        measurement.setup.inputShape.assign(run.shape.begin() + 1, run.shape.end());
-    }
-    measurement.time = milliseconds(run.averageMs ? *run.averageMs : *run.medianMs);
-    if (run.executions > 0.0 && run.durationMs)
-        measurement.impliedBatch = nearestBatch(fps * milliseconds(*run.durationMs) / *run.executions);
-    // The hint never shows an INT8 model, so it settles only what an FP32 model ran in.
-    if (run.precisionHint != Precision::Fp32)
-        measurement.runsFp32As = run.precisionHint;
-
-    const int requests = run.requests.value_or(1);
-    const int streams = std::min(run.streams.value_or(requests), requests);
+void readStreams(const LogSection& run, TimedBatch& measurement, Benchmark& benchmark) {
+    const std::string_view start = run.lineWith(" inference requests");
+    const int requests = countAfter(start, ",").value_or(1);
+    const int allStreams = run.count({"NUM_STREAMS:"}).value_or(countAfter(start, "using").value_or(requests));
+    const int streams = std::min(allStreams, requests);
     if (requests > streams) {
         measurement.time = measurement.time * streams / requests;
         benchmark.note(phrase("{} requests took turns on {} streams, so their waiting is taken out of the latency.",
@@ -84,11 +31,29 @@ TimedBatch measurementOf(const BenchmarkAppRun& run, PerSecond fps, Benchmark& b
         benchmark.note(
             phrase("{} streams shared the machine. The time is that of one, on its share of the cores.", streams));
     measurement.workers = streams;
-    if (run.threads) {
-        const double threadsPerCore = run.hyperThreading && *run.threads > 1 ? 2 : 1;
-        measurement.coreShare = *run.threads / threadsPerCore / run.streams.value_or(streams);
+    if (const std::optional<int> threads = run.count({"INFERENCE_NUM_THREADS:"})) {
+        const bool hyperThreading = hasLabel(run.after({"ENABLE_HYPER_THREADING:"}), {"True", "YES"}) && *threads > 1;
+        measurement.coreShare = *threads / (hyperThreading ? 2.0 : 1.0) / allStreams;
         measurement.setup.cores = std::max(1, static_cast<int>(*measurement.coreShare));
     }
+}
+
+TimedBatch appMeasurementOf(const LogSection& run, Seconds latency, PerSecond fps) {
+    TimedBatch measurement{.setup = {.side = Side::Cpu, .runtime = Runtime::OpenVino},
+                           .batch = countAfter(run.lineWith(" batch size:"), " batch size:"),
+                           .time = latency,
+                           .itemRate = fps,
+                           .throughput = Throughput::Unclear};
+    const std::vector<int> shape = inputShapeOf(run);
+    if (!shape.empty() && shape.front() == measurement.batch.value_or(shape.front())) {
+        measurement.batch = shape.front();
+        measurement.setup.inputShape.assign(shape.begin() + 1, shape.end());
+    }
+    if (const std::optional<double> durationMs = run.number({"Duration:"}); durationMs && run.count({"Count:"}))
+        measurement.impliedBatch = nearestBatch(fps * milliseconds(*durationMs) / *run.count({"Count:"}));
+    // The hint never shows an INT8 model, so it settles only what an FP32 model ran in.
+    if (const auto hint = precisionIn(run.after({"INFERENCE_PRECISION_HINT:"})); hint != Precision::Fp32)
+        measurement.runsFp32As = hint;
     return measurement;
 }
 
@@ -101,22 +66,20 @@ bool isBenchmarkAppLog(std::string_view text) {
 
 Benchmark readBenchmarkAppLog(const Source& source) {
     Benchmark benchmark;
-    BenchmarkAppRun run;
-    const std::string log = plainOutput(source.text);
-    for (std::string_view text = log; !text.empty();) {
-        std::string_view line = withoutBlanks(takeLine(text));
-        line = textAfter(line, "[ INFO ]").value_or(line);
-        if (line.starts_with("[Step 1/11]"))
-            run = {};
-        readAppSetting(line, run);
-        readAppLatency(line, run);
-        const std::optional<double> fps = line.starts_with("Throughput:") ? numberAfter(line, ":") : std::nullopt;
-        if (!fps || (!run.averageMs && !run.medianMs))
+    const auto opensRun = [ended = false](std::string_view line) mutable {
+        return std::exchange(ended, line.starts_with("Throughput:")) || line.starts_with("Parsing and validating");
+    };
+    for (const LogSection& run : logSections(source.text, opensRun)) {
+        const std::optional<double> fps = run.number({"Throughput:"});
+        const std::optional<double> latencyMs = run.number({"Average:", "AVG:", "Median:", "Latency:"});
+        if (!fps || !latencyMs)
             continue;
-        if (run.onGpu)
+        const std::string_view devices = run.after({"Execution Devices:", "EXECUTION_DEVICES:"});
+        if (!devices.empty() && !mentions(devices, "CPU"))
             source.refuse(phrase("This benchmark_app run was not on a CPU. Run it again with -d CPU."));
-        addMeasurement(benchmark, measurementOf(run, {*fps}, benchmark), source);
-        run = {};
+        TimedBatch measurement = appMeasurementOf(run, milliseconds(*latencyMs), {*fps});
+        readStreams(run, measurement, benchmark);
+        addMeasurement(benchmark, std::move(measurement), source);
     }
     if (benchmark.measurements.empty()) {
         source.refuse(phrase("This benchmark_app log has no latency. Run it to the end on one device: "

@@ -3,18 +3,11 @@
 #include "core/text/text.h"
 #include "io/table/numbers.h"
 
-#include <QRegularExpression>
-
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 
 namespace inferplan {
-
-std::string plainOutput(std::string_view text) {
-    static const QRegularExpression colourCodes(R"(\x1b\[[0-9;]*[A-Za-z])");
-    return QString::fromUtf8(text).remove(colourCodes).replace(QChar::Nbsp, u' ').toStdString();
-}
 
 std::optional<double> numberAfter(std::string_view text, std::string_view label) {
     const std::optional<std::string_view> rest = textAfter(text, label);

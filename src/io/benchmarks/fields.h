@@ -6,9 +6,6 @@ namespace inferplan {
 
 // The pieces that several benchmark formats share.
 
-/// A tool's output without the colours of a terminal and the no-break spaces of a web page, which would hide labels.
-[[nodiscard]] std::string plainOutput(std::string_view text);
-
 /// The number that follows the first `label`.
 [[nodiscard]] std::optional<double> numberAfter(std::string_view text, std::string_view label);
 /// The same for a count from 1 up.

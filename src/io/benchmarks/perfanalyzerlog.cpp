@@ -1,6 +1,7 @@
 #include "core/text/text.h"
 #include "io/benchmarks/fields.h"
-#include "io/table/numbers.h"
+#include "io/benchmarks/logsection.h"
+#include "io/table/words.h"
 
 #include <cmath>
 #include <map>
@@ -10,59 +11,47 @@ namespace {
 
 struct LoadPoint {
     double load = 0;
+    double meanBatch = 0;   ///< It is 0 where neither the server's counts nor the request's size are known.
+    bool isCounted = false; ///< Old versions count no executions, so their batch is taken to be the request's.
     bool ranAlone = false;
-    int requestBatch = 0; ///< The items in each request, or 0 where the settings were cut off.
-    std::optional<double> throughput;
-    std::optional<double> inferences;
-    std::optional<double> executions;
-    std::optional<Seconds> infer;
-    Seconds copies;
-    bool inComposingModels = false; ///< The lines from there on are of an ensemble's steps.
+    TimedBatch measurement;
 
-    /// Old versions print no executions. Their batch is taken to be the request's.
-    double meanBatch() const { return executions ? *inferences / *executions : requestBatch; }
     /// How far the mean batch is from a whole number, as a share of it.
-    double mixture() const { return executions ? std::abs(meanBatch() - std::round(meanBatch())) / meanBatch() : 0; }
+    double mixture() const { return isCounted ? std::abs(meanBatch - std::round(meanBatch)) / meanBatch : 0; }
 };
 
-void readServerLine(std::string_view line, LoadPoint& point) {
-    point.inComposingModels = point.inComposingModels || line.starts_with("Composing models");
-    if (point.inComposingModels)
-        return;
-    if (line.starts_with("Throughput:"))
-        point.throughput = numberAfter(line, ":");
-    if (line.starts_with("Inference count:"))
-        point.inferences = numberAfter(line, ":");
-    if (line.starts_with("Execution count:"))
-        point.executions = numberAfter(line, ":");
-    if (line.starts_with("Avg request latency:")) {
-        if (const auto infer = numberAfter(line, mentions(line, "compute infer") ? "compute infer" : "compute"))
-            point.infer = microseconds(*infer);
-        point.copies = microseconds(numberAfter(line, "compute input").value_or(0) +
-                                    numberAfter(line, "compute output").value_or(0));
-    }
+std::optional<LoadPoint> loadPointOf(const LogSection& section, int requestBatch) {
+    const std::string_view times = section.after({"Avg request latency:"});
+    const std::optional<double> infer =
+        numberAfter(times, mentions(times, "compute infer") ? "compute infer" : "compute");
+    const std::optional<double> executions = section.number({"Execution count:"});
+    const double inferences = section.number({"Inference count:"}).value_or(0);
+    if (!infer || (executions && (*executions < 1 || inferences < *executions)))
+        return std::nullopt;
+    const double copies =
+        numberAfter(times, "compute input").value_or(0) + numberAfter(times, "compute output").value_or(0);
+    TimedBatch measurement{.setup = {.includesTransfers = true},
+                           .time = microseconds(*infer) + microseconds(copies),
+                           .computeTime = microseconds(*infer),
+                           .throughput = Throughput::OfClient};
+    if (const std::optional<double> rate = section.number({"Throughput:"}))
+        measurement.itemRate = PerSecond{*rate};
+    return LoadPoint{section.number({"Request concurrency:", "Request Rate:"}).value_or(0),
+                     executions ? inferences / *executions : requestBatch, executions.has_value(),
+                     section.count({"Request concurrency:"}) == 1, measurement};
 }
 
 std::vector<LoadPoint> loadPointsIn(std::string_view text) {
+    const auto opensLoad = [](std::string_view line) {
+        return hasLabel(line, {"Batch size:", "Request concurrency:", "Request Rate:"});
+    };
     std::vector<LoadPoint> points;
     int requestBatch = 0;
-    while (!text.empty()) {
-        const std::string_view line = withoutBlanks(takeLine(text));
-        if (line.starts_with("Batch size:")) {
-            requestBatch = countAfter(line, ":").value_or(0);
-        } else if (line.starts_with("Request concurrency:") ||
-                   (line.starts_with("Request Rate:") && !mentions(line, ","))) {
-            points.push_back({numberAfter(line, ":").value_or(0), countAfter(line, "concurrency:") == 1, requestBatch});
-        } else if (points.empty() && (line.starts_with("Client:") || line.starts_with("Server:"))) {
-            points.push_back({.requestBatch = requestBatch});
-        } else if (!points.empty()) {
-            readServerLine(line, points.back());
-        }
+    for (const LogSection& section : logSections(text, opensLoad)) {
+        requestBatch = section.count({"Batch size:"}).value_or(requestBatch);
+        if (const std::optional<LoadPoint> point = loadPointOf(section.above({"Composing models"}), requestBatch))
+            points.push_back(*point);
     }
-    std::erase_if(points, [](const LoadPoint& point) {
-        return !point.infer ||
-               (point.executions && (*point.executions < 1 || point.inferences.value_or(0) < *point.executions));
-    });
     return points;
 }
 
@@ -73,7 +62,7 @@ std::map<int, LoadPoint> bestOfEachBatch(const std::vector<LoadPoint>& points) {
     const auto flaws = [](const LoadPoint& point) { return std::pair(std::max(point.mixture(), pure), point.load); };
     std::map<int, LoadPoint> best;
     for (const LoadPoint& point : points) {
-        const auto batch = static_cast<int>(std::min(std::round(point.meanBatch()), 1e9));
+        const auto batch = static_cast<int>(std::min(std::round(point.meanBatch), 1e9));
         if (point.mixture() <= usable && (!best.contains(batch) || flaws(point) < flaws(best[batch])))
             best[batch] = point;
     }
@@ -87,28 +76,21 @@ bool isPerfAnalyzerLog(std::string_view text) {
 }
 
 Benchmark readPerfAnalyzerLog(const Source& source) {
-    const std::vector<LoadPoint> points = loadPointsIn(plainOutput(source.text));
+    const std::vector<LoadPoint> points = loadPointsIn(source.text);
     if (points.empty())
         source.refuse(withoutServerTimes());
 
     Benchmark benchmark;
     for (const auto& [batch, point] : bestOfEachBatch(points)) {
-        TimedBatch& measurement = benchmark.measurements.emplace_back();
-        measurement.setup.includesTransfers = true;
-        measurement.batch = batch > 0 ? std::optional(batch) : std::nullopt;
-        measurement.throughput = Throughput::OfClient;
-        measurement.time = *point.infer + point.copies;
-        measurement.computeTime = point.infer;
-        if (point.throughput)
-            measurement.itemRate = PerSecond{*point.throughput};
-        if (!point.executions && !point.ranAlone)
+        benchmark.measurements.emplace_back(point.measurement).batch = batch > 0 ? std::optional(batch) : std::nullopt;
+        if (!point.isCounted && !point.ranAlone)
             benchmark.note(requestsOverlapped());
     }
     if (benchmark.measurements.empty()) {
         source.refuse(phrase("The server mixed batch sizes at every load, so no time belongs to one size. Measure "
                              "again with --concurrency-range 1, once for each -b."));
     }
-    benchmark.note(points.front().executions
+    benchmark.note(points.front().isCounted
                        ? phrase("Batch sizes are those that the server ran: its inferences over its executions. A "
                                 "batch's time is its input, infer and output time, without queueing.")
                        : phrase("A batch's time is the server's compute time, without queueing and the network."));

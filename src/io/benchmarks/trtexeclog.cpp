@@ -1,6 +1,7 @@
 #include "core/text/text.h"
 #include "io/benchmarks/fields.h"
-#include "io/table/numbers.h"
+#include "io/benchmarks/logsection.h"
+#include "io/table/words.h"
 
 #include <filesystem>
 #include <map>
@@ -8,41 +9,38 @@
 namespace inferplan {
 namespace {
 
-struct TrtexecRun {
-    std::string_view command;
-    std::string_view device;
-    std::string_view precision;
-    std::string_view heading; ///< Version 7 puts its figures below headings.
-    std::vector<int> bindingShape;
-    std::vector<int> statedShape;
-    std::optional<int> implicitBatch;
-    bool explicitBatch = false;
-    int streams = 1;
-    bool copiesData = true;
-    bool usesGraphs = false;
-    std::optional<double> qps;
-    std::optional<double> wallSeconds;
-    std::optional<double> computeSeconds; ///< The sum over all executions.
-    std::optional<Seconds> latency;
-    std::optional<Seconds> compute;
-    std::optional<Seconds> p99;
-    bool failed = false;
-};
-
-/// Without "[date] [I]". Verbose lines repeat the labels, so they come back empty.
-std::string_view withoutLogPrefix(std::string_view line) {
-    line = withoutBlanks(line);
-    while (line.starts_with('[') && mentions(line, "]")) {
-        if (line.starts_with("[V]"))
-            return {};
-        line = *textAfter(line, "]");
-    }
-    return line;
+/// Pasted logs often lack the && lines, so a second summary starts a new run too.
+std::vector<LogSection> trtexecRunsIn(std::string_view text) {
+    return logSections(text, [hasSummary = false](std::string_view line) mutable {
+        const bool isLatency = hasLabel(line, {"Latency: min", "Host Latency", "Host latency"});
+        const bool comesOnce = isLatency || hasLabel(line, {"Throughput:", "=== Model Options"}) ||
+                               (mentions(line, "trtexec --") && !line.starts_with("&&&&"));
+        const bool opens = line.starts_with("&&&& RUNNING") || (hasSummary && comesOnce);
+        hasSummary = isLatency || (hasSummary && !opens);
+        return opens;
+    });
 }
 
-std::optional<Seconds> millisecondsAfter(std::string_view line, std::string_view label) {
-    const std::optional<double> value = numberAfter(line, label);
-    return value ? std::optional(milliseconds(*value)) : std::nullopt;
+std::string_view commandOf(const LogSection& run) {
+    const std::string_view echoed = run.after({"&&&&"});
+    return echoed.empty() ? run.lineWith("trtexec --") : echoed;
+}
+
+std::optional<Seconds> inSeconds(std::optional<double> ms) {
+    return ms ? std::optional(milliseconds(*ms)) : std::nullopt;
+}
+
+/// Version 7 puts its figures below headings, and later versions put them on one line.
+std::optional<Seconds> meanTime(const LogSection& run, std::string_view label, LogSection::Labels heading) {
+    const std::optional<double> mean = numberAfter(run.after({label}), "mean =");
+    return inSeconds(mean ? mean : run.below(heading).number({"mean:"}));
+}
+
+std::optional<Seconds> p99Latency(const LogSection& run) {
+    const LogSection host = run.below({"Host Latency", "Host latency"});
+    return inSeconds(mentions(host.after({"percentile:"}), "at 99%")
+                         ? host.number({"percentile:"})
+                         : numberAfter(run.after({"Latency: min"}), "percentile(99%) ="));
 }
 
 std::string_view optionValue(std::string_view command, std::string_view option) {
@@ -50,111 +48,43 @@ std::string_view optionValue(std::string_view command, std::string_view option) 
     return rest.substr(0, rest.find(' '));
 }
 
-void readSetting(std::string_view line, TrtexecRun& run) {
-    if (line.starts_with("Selected Device:")) {
-        run.device = *textAfter(line, ":");
-    } else if (line.starts_with("Precision:")) {
-        run.precision = *textAfter(line, ":");
-    } else if (line.starts_with("Batch:")) {
-        run.implicitBatch = countAfter(line, ":");
-        run.explicitBatch = !run.implicitBatch;
-    } else if (line.starts_with("Streams:") || line.starts_with("Inference Streams:")) {
-        run.streams = countAfter(line, ":").value_or(1);
-    } else if (line.starts_with("Data transfers:")) {
-        run.copiesData = !mentions(line, "Disabled");
-    } else if (line.starts_with("CUDA Graph:")) {
-        run.usesGraphs = mentions(line, "Enabled");
-    } else if (line.starts_with("Input inference shape") && run.statedShape.empty()) {
-        run.statedShape = leadingShape(textAfter(line, "=").value_or(""));
-    } else if ((line.starts_with("Input binding") || line.starts_with("Created input binding")) &&
-               run.bindingShape.empty()) {
-        run.bindingShape = leadingShape(textAfter(line, "with dimensions").value_or(""));
+std::vector<int> shapeThatRan(const LogSection& run) {
+    for (const auto stated : {textAfter(run.after({"Input binding", "Created input binding"}), "with dimensions"),
+                              textAfter(run.after({"Input inference shape"}), "=")}) {
+        if (std::vector<int> shape = leadingShape(stated.value_or("")); !shape.empty())
+            return shape;
     }
-}
-
-void readFigure(std::string_view line, TrtexecRun& run) {
-    if (line.starts_with("Throughput:") || line.starts_with("throughput:")) {
-        run.qps = numberAfter(line, ":");
-    } else if (line.starts_with("Total Host Walltime:") || line.starts_with("walltime:")) {
-        run.wallSeconds = numberAfter(line, ":");
-    } else if (line.starts_with("Total GPU Compute Time:") || line.starts_with("total compute time:")) {
-        run.computeSeconds = numberAfter(line, ":");
-    } else if (line.starts_with("Latency: min")) {
-        run.latency = millisecondsAfter(line, "mean =");
-        run.p99 = millisecondsAfter(line, "percentile(99%) =");
-    } else if (line.starts_with("GPU Compute Time: min")) {
-        run.compute = millisecondsAfter(line, "mean =");
-    } else if (equalsIgnoringCase(line, "Host Latency") || line == "GPU Compute" || line == "Enqueue Time") {
-        run.heading = line;
-    } else if (line.starts_with("mean:") && run.heading == "GPU Compute") {
-        run.compute = millisecondsAfter(line, ":");
-    } else if (line.starts_with("mean:") && run.heading.starts_with("Host")) {
-        run.latency = millisecondsAfter(line, ":");
-    } else if (line.starts_with("percentile:") && run.heading.starts_with("Host") && mentions(line, "at 99%")) {
-        run.p99 = millisecondsAfter(line, ":");
-    }
-}
-
-/// Pasted logs often lack the && lines, so a second summary starts a new run too.
-bool startsRun(std::string_view line, const TrtexecRun& last) {
-    const bool opensSummary =
-        line.starts_with("Throughput:") || line.starts_with("Latency: min") || equalsIgnoringCase(line, "Host Latency");
-    return line.starts_with("&&&& RUNNING") ||
-           (last.latency && (opensSummary || line.starts_with("=== Model Options") || mentions(line, "trtexec --")) &&
-            !line.starts_with("&&&&"));
-}
-
-std::vector<TrtexecRun> trtexecRunsIn(std::string_view text) {
-    std::vector<TrtexecRun> runs(1);
-    while (!text.empty()) {
-        const std::string_view line = withoutLogPrefix(takeLine(text));
-        if (startsRun(line, runs.back()) && (runs.back().latency || !runs.back().command.empty()))
-            runs.emplace_back();
-        TrtexecRun& run = runs.back();
-        if (line.starts_with("&&&&") || mentions(line, "trtexec --"))
-            run.command = line;
-        run.failed = run.failed || line.starts_with("&&&& FAILED");
-        readSetting(line, run);
-        readFigure(line, run);
-    }
-    return runs;
-}
-
-std::vector<int> shapeThatRan(const TrtexecRun& run) {
-    if (!run.bindingShape.empty())
-        return run.bindingShape;
-    if (!run.statedShape.empty())
-        return run.statedShape;
-    const std::string_view shapes =
-        optionValue(run.command, mentions(run.command, "--shapes=") ? "--shapes=" : "--optShapes=");
+    const std::string_view command = commandOf(run);
+    const std::string_view shapes = optionValue(command, mentions(command, "--shapes=") ? "--shapes=" : "--optShapes=");
     const std::string_view firstInput = shapes.substr(0, shapes.find(','));
     return leadingShape(firstInput.substr(firstInput.rfind(':') + 1));
 }
 
-bool isVersion11OrLater(const TrtexecRun& run) {
-    return countAfter(run.command, "[TensorRT v") >= 110'000;
+bool isVersion11OrLater(const LogSection& run) {
+    return countAfter(commandOf(run), "[TensorRT v") >= 110'000;
 }
 
 /// Such an engine computes in the types of the model file, which the log does not name. From version 11 all are.
-bool isStronglyTyped(const TrtexecRun& run) {
-    return mentions(run.precision, "Strongly") || mentions(run.command, "--stronglyTyped") || isVersion11OrLater(run);
+bool isStronglyTyped(const LogSection& run) {
+    return mentions(run.after({"Precision:"}), "Strongly") || mentions(commandOf(run), "--stronglyTyped") ||
+           isVersion11OrLater(run);
 }
 
 /// An engine that was built earlier does not say what it was built with.
-std::optional<Precision> precisionOf(const TrtexecRun& run) {
+std::optional<Precision> precisionOf(const LogSection& run) {
     if (isStronglyTyped(run))
         return std::nullopt;
-    std::string allowed(mentions(run.command, "--loadEngine") ? "" : run.precision);
+    std::string allowed(mentions(commandOf(run), "--loadEngine") ? "" : run.after({"Precision:"}));
     for (const std::string_view flag : {"--fp16", "--bf16", "--fp8", "--int8"}) {
-        if (mentions(run.command, flag))
+        if (mentions(commandOf(run), flag))
             allowed.append(" ").append(flag);
     }
-    return mentions(run.command, "--best") ? Precision::Int8 : precisionIn(allowed);
+    return mentions(commandOf(run), "--best") ? Precision::Int8 : precisionIn(allowed);
 }
 
-std::string modelOf(const TrtexecRun& run) {
+std::string modelOf(const LogSection& run) {
     for (const std::string_view option : {"--onnx=", "--deploy=", "--uff=", "--loadEngine="}) {
-        if (const std::string_view path = optionValue(run.command, option); !path.empty())
+        if (const std::string_view path = optionValue(commandOf(run), option); !path.empty())
             return std::filesystem::path(path.substr(path.find_last_of("/\\") + 1)).stem().string();
     }
     return {};
@@ -162,11 +92,13 @@ std::string modelOf(const TrtexecRun& run) {
 
 /// The totals always count executions. The qps counts items instead where the old --batch was given, which a pasted
 /// summary does not show, so it is trusted only where the totals or the engine's shapes bear it out.
-void readRates(const TrtexecRun& run, std::optional<int> flaggedBatch, TimedBatch& measurement) {
+void readRates(const LogSection& run, std::optional<int> flaggedBatch, TimedBatch& measurement) {
     std::optional<PerSecond> executions;
-    if (run.wallSeconds > 0.0 && run.computeSeconds > 0.0 && run.compute > Seconds{})
-        executions = *run.computeSeconds / *run.wallSeconds / *run.compute;
-    const PerSecond qps{run.qps.value_or(0)};
+    const std::optional<double> wall = run.number({"Total Host Walltime:", "walltime:"});
+    const std::optional<double> busy = run.number({"Total GPU Compute Time:", "total compute time:"});
+    if (wall > 0.0 && busy > 0.0 && measurement.computeTime > Seconds{})
+        executions = *busy / *wall / *measurement.computeTime;
+    const PerSecond qps{run.number({"Throughput:", "throughput:"}).value_or(0)};
     const int itemsPerQuery = executions ? nearestBatch(qps / *executions) : flaggedBatch.value_or(1);
     const bool countsBatches = qps > PerSecond{} && itemsPerQuery == 1;
     if (qps > PerSecond{} && flaggedBatch && flaggedBatch == measurement.batch)
@@ -179,23 +111,27 @@ void readRates(const TrtexecRun& run, std::optional<int> flaggedBatch, TimedBatc
         measurement.throughput = Throughput::Unclear;
 }
 
-TimedBatch measurementOf(const TrtexecRun& run) {
-    TimedBatch measurement{.time = *run.latency, .computeTime = run.compute, .p99 = run.p99};
+TimedBatch measurementOf(const LogSection& run, Seconds latency) {
+    const std::optional<Seconds> compute = meanTime(run, "GPU Compute Time: min", {"GPU Compute"});
+    TimedBatch measurement{.time = latency, .computeTime = compute, .p99 = p99Latency(run)};
     measurement.setup = {.model = modelOf(run),
                          .inputShape = shapeThatRan(run),
-                         .device = std::string(run.device),
+                         .device = std::string(run.after({"Selected Device:"})),
                          .side = Side::Gpu,
                          .precision = precisionOf(run),
                          .runtime = Runtime::TensorRt,
-                         .includesTransfers = run.copiesData && run.compute != run.latency};
-    const bool showsBuild = !mentions(run.command, "--loadEngine") && (!run.command.empty() || !run.precision.empty());
-    if (showsBuild && !mentions(run.command, "--noTF32"))
+                         .includesTransfers = run.after({"Data transfers:"}) != "Disabled" && compute != latency};
+    const bool showsBuild =
+        !mentions(commandOf(run), "--loadEngine") && (!commandOf(run).empty() || !run.after({"Precision:"}).empty());
+    if (showsBuild && !mentions(commandOf(run), "--noTF32"))
         measurement.runsFp32As = Precision::Tf32;
     std::vector<int>& shape = measurement.setup.inputShape;
+    const std::optional<int> stated = run.count({"Batch:"});
     // --batch means nothing to an engine with an explicit batch, though old versions still multiply the qps by it.
-    const std::optional<int> flagged = run.implicitBatch ? run.implicitBatch : countAfter(run.command, "--batch=");
-    const bool hasBatchAxis = run.explicitBatch || !flagged || mentions(run.command, "--onnx=") ||
-                              mentions(run.command, "hapes=") || shape.size() >= 4;
+    const std::optional<int> flagged = stated ? stated : countAfter(commandOf(run), "--batch=");
+    const bool hasBatchAxis = (!stated && !run.after({"Batch:"}).empty()) || !flagged ||
+                              mentions(commandOf(run), "--onnx=") || mentions(commandOf(run), "hapes=") ||
+                              shape.size() >= 4;
     if (!hasBatchAxis) {
         measurement.batch = flagged;
     } else if (!shape.empty()) {
@@ -206,13 +142,13 @@ TimedBatch measurementOf(const TrtexecRun& run) {
     return measurement;
 }
 
-void noteSettings(const TrtexecRun& run, Benchmark& benchmark) {
-    if (run.streams > 1 || countAfter(run.command, "treams=") > 1)
+void noteSettings(const LogSection& run, Benchmark& benchmark) {
+    if (run.count({"Streams:", "Inference Streams:"}) > 1 || countAfter(commandOf(run), "treams=") > 1)
         benchmark.note(phrase("Several streams ran at once, which lengthens each batch. Measure again with one."));
     if (isStronglyTyped(run))
         benchmark.note(phrase("The engine is strongly typed, so it ran in the precision of the model file."));
-    if (run.usesGraphs || mentions(run.command, "--useCudaGraph") ||
-        (isVersion11OrLater(run) && !mentions(run.command, "--noCudaGraph"))) {
+    if (run.after({"CUDA Graph:"}) == "Enabled" || mentions(commandOf(run), "--useCudaGraph") ||
+        (isVersion11OrLater(run) && !mentions(commandOf(run), "--noCudaGraph"))) {
         benchmark.note(phrase("The run used CUDA graphs, which shorten small batches. Triton uses them only where its "
                               "configuration turns them on."));
     }
@@ -241,15 +177,16 @@ bool isTrtexecLog(std::string_view text) {
 Benchmark readTrtexecLog(const Source& source) {
     Benchmark benchmark;
     bool anyFailed = false;
-    const std::string log = plainOutput(source.text);
-    for (const TrtexecRun& run : trtexecRunsIn(log)) {
-        anyFailed = anyFailed || run.failed;
-        if (run.failed || !run.latency) {
+    for (const LogSection& run : trtexecRunsIn(source.text)) {
+        const bool failed = !run.lineWith("&&&& FAILED").empty();
+        anyFailed = anyFailed || failed;
+        const std::optional<Seconds> latency = meanTime(run, "Latency: min", {"Host Latency", "Host latency"});
+        if (latency && !failed) {
+            noteSettings(run, benchmark);
+            addMeasurement(benchmark, measurementOf(run, *latency), source);
+        } else if (!run.after({"&&&&", "=== Model Options", "Throughput:"}).empty()) {
             benchmark.note(phrase("Runs that failed or have no performance summary are left out."));
-            continue;
         }
-        noteSettings(run, benchmark);
-        addMeasurement(benchmark, measurementOf(run), source);
     }
     if (benchmark.measurements.empty()) {
         source.refuse(anyFailed ? phrase("This trtexec run failed, so it has no timings.")
