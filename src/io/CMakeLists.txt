@@ -4,3 +4,10 @@ inferplan_library(io PUBLIC inferplan_core Qt6::Core nlohmann_json::nlohmann_jso
 file(GLOB_RECURSE dataFiles CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/data/*.json ${PROJECT_SOURCE_DIR}/data/*.yaml)
 list(FILTER dataFiles EXCLUDE REGEX "\\.schema\\.json$")
 qt_add_resources(inferplan_io data PREFIX /data BASE ${PROJECT_SOURCE_DIR}/data FILES ${dataFiles})
+
+# The generated code is a library of its own, so that the project's warnings do not apply to it.
+add_library(inferplan_tritonproto STATIC benchmarks/tritonconfig.proto)
+protobuf_generate(TARGET inferplan_tritonproto APPEND_PATH)
+target_include_directories(inferplan_tritonproto SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(inferplan_tritonproto PUBLIC protobuf::libprotobuf)
+target_link_libraries(inferplan_io PRIVATE inferplan_tritonproto)

@@ -1,59 +1,85 @@
 #include "io/benchmarks/tritonconfig.h"
 
 #include "core/text/text.h"
-#include "io/benchmarks/fields.h"
-#include "io/benchmarks/prototext.h"
-#include "io/table/numbers.h"
+#include "io/table/words.h"
+#include "tritonconfig.pb.h"
+
+#include <QRegularExpression>
+#include <google/protobuf/io/tokenizer.h>
+#include <google/protobuf/text_format.h>
 
 #include <algorithm>
-#include <charconv>
 
 namespace inferplan {
 namespace {
 
-int boundedField(const ProtoField& field, int most, const Source& source) {
-    int value = -1;
-    const char* end = field.value.data() + field.value.size();
-    if (std::from_chars(field.value.data(), end, value).ptr != end || value < 0 || value > most) {
-        source.refuse(field.line, phrase("{} is \"{}\", but must be a whole number from 0 to {}.", field.name,
-                                         excerpt(field.value), most));
+using triton::Model;
+
+struct FirstProtobufError : google::protobuf::io::ErrorCollector {
+#if GOOGLE_PROTOBUF_VERSION < 4022000
+    void AddError(int at, int /*column*/, const std::string& text) override {
+#else
+    void RecordError(int at, int /*column*/, absl::string_view text) override {
+#endif
+        if (!error)
+            error.emplace(std::max(at, 0) + 1, text);
     }
-    return value;
+
+    std::optional<std::pair<std::size_t, std::string>> error;
+};
+
+/// The parser fails to skip an undeclared field that is an empty list, a list without a colon, or has a comma after it.
+/// So empty lists and the commas between fields are dropped, and each list gets its colon. Strings and comments are
+/// passed over, and lines keep their numbers.
+std::string withSkippableFields(std::string_view text) {
+    static const QString passOver = R"((?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|#.*)(*SKIP)(*FAIL)|)";
+    static const QRegularExpression emptyList(passOver + R"(\b\w++(\s*+):?(\s*+)\[((?:\s|#.*+)*+)\][,;]?)");
+    static const QRegularExpression bareList(passOver + R"(\b(\w++)(?=(?:\s|#.*+)*+\[))");
+    static const QRegularExpression separator(passOver + R"([,;](?=(?:\s|#.*+)*+(?:\w++(?:\s|#.*+)*+[:{<]|[}>]|\z)))");
+    QString plain = QString::fromUtf8(text).replace("\r\n", "\n").replace(u'\r', u'\n').replace(QChar::Nbsp, u' ');
+    return plain.replace(emptyList, R"(\1\2\3)").replace(bareList, R"(\1:)").replace(separator, " ").toStdString();
 }
 
-int boundedFieldOr(const ProtoField& message, std::string_view name, int most, int fallback, const Source& source) {
-    const ProtoField* field = message.first(name);
-    return field ? boundedField(*field, most, source) : fallback;
+Model parsedModel(const Source& source) {
+    FirstProtobufError first;
+    google::protobuf::TextFormat::Parser parser;
+    parser.AllowUnknownField(true);
+    parser.SetRecursionLimit(32);
+    parser.RecordErrorsTo(&first);
+    Model model;
+    if (parser.ParseFromString(withSkippableFields(source.text), &model))
+        return model;
+    const auto& [line, message] = first.error.value();
+    source.refuse(line, message.ends_with('$') ? phrase("${{...}} is a template's placeholder. Fill in its value.")
+                                               : phrase("This is not a valid Triton configuration. {}", message));
 }
 
-bool isSet(const ProtoField& message, std::string_view name) {
-    return !Words(message.text(name)).isAny({"", "0", "false", "f"});
+int boundedField(std::uint32_t value, std::string_view name, int max, const Source& source) {
+    if (value > static_cast<std::uint32_t>(max))
+        source.refuse(phrase("{} is {}, but must be from 0 to {}.", name, value, max));
+    return static_cast<int>(value);
 }
 
 bool backendIsAny(const TritonConfig& config, std::initializer_list<std::string_view> names) {
     return Words(config.backend).hasAny(names);
 }
 
-void readFirstInput(const ProtoField& model, TritonConfig& config) {
-    const ProtoField* input = model.first("input");
-    if (!input)
-        return;
-    std::string dims;
-    for (const ProtoField* size : input->all("dims"))
-        dims += size->value + ",";
-    config.inputShape = leadingShape(dims);
+void readFirstInput(const Model::Input& input, TritonConfig& config) {
+    const bool varies = std::ranges::any_of(input.dims(), [](int size) { return size < 1; });
+    if (!varies)
+        config.inputShape.assign(input.dims().begin(), input.dims().end());
     if (config.maxBatchSize == 0 && config.inputShape.size() > 1 && config.inputShape.front() == 1)
         config.inputShape.erase(config.inputShape.begin());
-    if (mentions(dims, "-1") && config.batching.maxBatch > 1 && !isSet(*input, "allow_ragged_batch")) {
+    if (varies && config.batching.maxBatch > 1 && !input.allow_ragged_batch()) {
         config.warnings.push_back(phrase("The input's size varies, and only requests of one shape share a batch. "
                                          "Batches may be smaller than planned."));
     }
 }
 
-void readInstances(const ProtoField& model, TritonConfig& config, const Source& source) {
-    for (const ProtoField* group : model.all("instance_group")) {
-        const bool onCpu = group->text("kind") == "KIND_CPU";
-        const int stated = boundedFieldOr(*group, "count", limits::maxWorkers, 0, source);
+void readInstances(const Model& model, TritonConfig& config, const Source& source) {
+    for (const Model::InstanceGroup& group : model.instance_group()) {
+        const bool onCpu = group.kind() == Model::KIND_CPU;
+        const int stated = boundedField(group.count(), "count", limits::maxWorkers, source);
         const int usual = onCpu && backendIsAny(config, {"onnxruntime", "tensorflow"}) ? 2 : 1;
         int& instances = onCpu ? config.cpuInstances : config.instancesPerGpu;
         instances = std::min(instances + (stated > 0 ? stated : usual), limits::maxWorkers);
@@ -68,37 +94,31 @@ void readInstances(const ProtoField& model, TritonConfig& config, const Source& 
 }
 
 /// Returns whether any setting makes the server form a batch only once an instance is free.
-bool readQueuePolicy(const ProtoField& batcher, TritonConfig& config, const Source& source) {
-    const bool hasPriorities = isSet(batcher, "priority_levels");
+bool readQueuePolicy(const Model::Batcher& batcher, TritonConfig& config, const Source& source) {
+    const bool hasPriorities = batcher.priority_levels() > 0;
     if (hasPriorities)
         config.warnings.push_back(phrase("It sets priority levels. The planner serves requests in order of arrival."));
-    const ProtoField* policy = batcher.first("default_queue_policy");
-    if (!policy)
-        return hasPriorities;
-    if (const int size = boundedFieldOr(*policy, "max_queue_size", limits::maxQueueLimit, 0, source); size > 0)
-        config.batching.queueLimit = size;
-    const bool timesOut = isSet(*policy, "default_timeout_microseconds");
+    const Model::QueuePolicy& policy = batcher.default_queue_policy();
+    if (policy.max_queue_size() > 0)
+        config.batching.queueLimit =
+            boundedField(policy.max_queue_size(), "max_queue_size", limits::maxQueueLimit, source);
+    const bool timesOut = policy.default_timeout_microseconds() > 0;
     if (timesOut)
         config.warnings.push_back(phrase("Requests time out in the queue. In the plan they wait until served."));
-    return hasPriorities || timesOut || config.batching.queueLimit || isSet(*policy, "allow_timeout_override");
+    return hasPriorities || timesOut || config.batching.queueLimit || policy.allow_timeout_override();
 }
 
-void readBatcher(const ProtoField& batcher, TritonConfig& config, const Source& source) {
-    if (const ProtoField* delay = batcher.first("max_queue_delay_microseconds")) {
-        const bool whole = std::ranges::all_of(delay->value, isAsciiDigit);
-        config.batching.maxDelay = microseconds(leadingNumber(delay->value).value_or(-1));
-        if (!whole || config.batching.maxDelay < Seconds{} || config.batching.maxDelay > limits::maxTime) {
-            source.refuse(delay->line, phrase("{} is \"{}\", but must be a whole number, and at most an hour.",
-                                              delay->name, excerpt(delay->value)));
+void readBatcher(const Model::Batcher& batcher, TritonConfig& config, const Source& source) {
+    config.batching.maxDelay = microseconds(static_cast<double>(batcher.max_queue_delay_microseconds()));
+    if (config.batching.maxDelay > limits::maxTime)
+        source.refuse(phrase("max_queue_delay_microseconds must be at most an hour."));
+    for (const std::uint32_t size : batcher.preferred_batch_size()) {
+        if (size > static_cast<std::uint32_t>(config.maxBatchSize)) {
+            source.refuse(
+                phrase("preferred_batch_size {} is above max_batch_size {}, so Triton would not load the model.", size,
+                       config.maxBatchSize));
         }
-    }
-    for (const ProtoField* size : batcher.all("preferred_batch_size")) {
-        config.preferredSizes.push_back(boundedField(*size, limits::maxBatch, source));
-        if (config.preferredSizes.back() > config.maxBatchSize) {
-            source.refuse(size->line, phrase("preferred_batch_size {} is above max_batch_size {}, so Triton would not "
-                                             "load the model.",
-                                             config.preferredSizes.back(), config.maxBatchSize));
-        }
+        config.preferredSizes.push_back(static_cast<int>(size));
     }
     if (std::ranges::any_of(config.preferredSizes, [&config](int size) { return size != config.maxBatchSize; })) {
         config.warnings.push_back(phrase("A batch of a preferred size leaves at once, so batches will be smaller than "
@@ -111,18 +131,15 @@ void readBatcher(const ProtoField& batcher, TritonConfig& config, const Source& 
     }
 }
 
-void readScheduler(const ProtoField& model, TritonConfig& config, const Source& source) {
-    for (const std::string_view other : {"sequence_batching", "ensemble_scheduling"}) {
-        if (const ProtoField* scheduler = model.first(other)) {
-            source.refuse(scheduler->line, phrase("The planner knows only Triton's dynamic batcher, not {}. Import the "
-                                                  "configuration of a model that uses it.",
-                                                  other));
-        }
+void readScheduler(const Model& model, TritonConfig& config, const Source& source) {
+    if (model.has_sequence_batching() || model.has_ensemble_scheduling()) {
+        source.refuse(phrase("The planner knows only Triton's dynamic batcher, not {}. Import the configuration of a "
+                             "model that uses it.",
+                             model.has_sequence_batching() ? "sequence_batching" : "ensemble_scheduling"));
     }
     config.batching.maxBatch = std::max(1, config.maxBatchSize);
-    if (const ProtoField* batcher = model.first("dynamic_batching")) {
-        config.dynamicBatching = true;
-        readBatcher(*batcher, config, source);
+    if (config.dynamicBatching) {
+        readBatcher(model.dynamic_batching(), config, source);
     } else if (config.maxBatchSize > 1 && backendIsAny(config, {"onnxruntime", "tensorrt"})) {
         config.warnings.push_back(
             phrase("It has no dynamic_batching, but this backend turns it on with no delay unless "
@@ -155,15 +172,17 @@ TritonConfig readTritonConfig(const Source& source) {
     constexpr std::size_t largest = 4'000'000;
     if (source.text.size() > largest)
         source.refuse(phrase("It is too large for a Triton configuration, which may have up to 4 MB."));
-    const ProtoField model = parseProtoText(source);
-    TritonConfig config;
-    config.name = model.text("name");
-    config.backend = model.text(model.first("backend") ? "backend" : "platform");
-    config.maxBatchSize = boundedFieldOr(model, "max_batch_size", limits::maxBatch, 0, source);
+    const Model model = parsedModel(source);
+    TritonConfig config{
+        .name = QString::fromStdString(model.name()).toStdString(), // Escapes may not make UTF-8.
+        .backend = QString::fromStdString(model.has_backend() ? model.backend() : model.platform()).toStdString(),
+        .maxBatchSize = boundedField(model.max_batch_size(), "max_batch_size", limits::maxBatch, source),
+        .dynamicBatching = model.has_dynamic_batching()};
     readScheduler(model, config, source);
-    readFirstInput(model, config);
+    if (model.input_size() > 0)
+        readFirstInput(model.input(0), config);
     readInstances(model, config, source);
-    if (const ProtoField* cache = model.first("response_cache"); cache && isSet(*cache, "enable"))
+    if (model.response_cache().enable())
         config.warnings.push_back(phrase("The response cache is on. The planner assumes that every request runs."));
     return config;
 }

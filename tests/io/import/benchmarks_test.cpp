@@ -103,6 +103,20 @@ TEST(TritonImport, ReadsProtobufText) {
     EXPECT_EQ(config.cpuInstances, 2);
 }
 
+TEST(TritonImport, SkipsFieldsThatItDoesNotKnow) {
+    const Imported file = importedText(R"(name: "a [] b[1]" output [ { dims: [ 1 ] reshape: { shape: [ ] } } ]
+        parameters [ # of the backend
+            { key: "k" value: { string_value: "[" } } ] batch_input [ # none
+        ] optimization { execution_accelerators { gpu_execution_accelerator [ { name: "tensorrt" } ] } }
+        input [ { name: "x", dims [ 3, 9 ], format: FORMAT_NONE, }, { name: "y"; } ]
+        version_policy { all {} }, max_batch_size: 8 dynamic_batching { preferred_batch_size: [] })");
+    const auto& config = std::get<TritonConfig>(file.content);
+    EXPECT_EQ(config.name, "a [] b[1]");
+    EXPECT_EQ(config.inputShape, (std::vector{3, 9}));
+    EXPECT_EQ(config.batching.maxBatch, 8);
+    EXPECT_THAT(importRefusal("output [\n]\nmax_batch_size: x"), HasSubstr("line 3"));
+}
+
 TEST(TritonImport, WarnsWhereTheServerDepartsFromThePlan) {
     const struct {
         const char* settings;
@@ -125,9 +139,9 @@ TEST(TritonImport, WarnsWhereTheServerDepartsFromThePlan) {
         else
             EXPECT_THAT(config.warnings, testing::IsEmpty());
     }
-    EXPECT_THAT(importRefusal("\nmax_batch_size: ${size}"), HasSubstr("line 2: ${size} is a template's placeholder"));
+    EXPECT_THAT(importRefusal("\nmax_batch_size: ${size}"), HasSubstr("line 2: ${...} is a template's placeholder"));
     EXPECT_THAT(importRefusal("max_batch_size: 2 dynamic_batching { preferred_batch_size: 4 }"), HasSubstr("not load"));
-    EXPECT_THAT(importRefusal("max_batch_size: 2\ndynamic_batching {\n"), HasSubstr("line 2"));
+    EXPECT_THAT(importRefusal("max_batch_size: 2\ndynamic_batching {"), HasSubstr("line 2"));
 }
 
 TEST(DeviceNames, MatchOnlyWhenOneFits) {
