@@ -3,6 +3,7 @@
 
 #include "cli/catalog/commandcatalog.h"
 #include "cli/command.h"
+#include "cli/import/remedies.h"
 #include "cli/outputguard.h"
 #include "core/text/inputerror.h"
 #include "core/text/text.h"
@@ -128,7 +129,7 @@ int runCommandLine(std::vector<std::string> words, std::ostream& out, std::ostre
             return static_cast<int>(status);
         console.tell(phrase("The answer could not be written to standard output."));
     } catch (const InputError& error) {
-        console.tell(error.what());
+        console.tell(withRemedy(error));
         return static_cast<int>(ExitStatus::BadInput);
     } catch (const std::bad_alloc&) {
         console.tell(

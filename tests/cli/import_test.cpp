@@ -1,4 +1,6 @@
+#include "io/builtin/builtin.h"
 #include "io/files/files.h"
+#include "io/scenario/scenariofile.h"
 #include "support/fixtures.h"
 #include "support/runcli.h"
 
@@ -99,6 +101,44 @@ TEST_F(ImportCommand, AsksAboutTrafficAndTakesTheAnswer) {
     const nlohmann::json json = runCli("import --json --values counts", {counts}).json();
     EXPECT_EQ(json["mean_per_s"], 40);
     EXPECT_EQ(json["peak_per_s"], 100);
+}
+
+TEST_F(ImportCommand, SaysWhatToRunOrWhichFlagToGive) {
+    const std::pair<const char*, const char*> cases[] = {
+        {"Model,Batch,Model Config Path,p99 Latency (ms)\na,1,a_config_0,3\n", "perf_analyzer -m MODEL"},
+        {"MLPerf Results Summary\n", "trtexec --onnx"},
+        {"model,batch,latency_ms\nsmall,1,2\nlarge,1,9\n", "--series large"},
+        {"1,20\n2,30\n3,25\n", "--values timings"}};
+    for (const auto& [text, remedy] : cases)
+        EXPECT_THAT(runCli("import", {write("file.txt", text)}).err, HasSubstr(remedy));
+}
+
+TEST_F(ImportCommand, AModelItsSettingsAndItsTrafficMakeOneScenario) {
+    const std::string saved = pathOf("scenario.json");
+    const nlohmann::json json =
+        runCli("import --json --values counts --name mine",
+               {fixture("onnx/resnet18.onnx").string(), sweep, fixture("import/config.pbtxt").string(),
+                fixture("import/requests_per_period.csv").string(), "-o", saved})
+            .json();
+    EXPECT_EQ(json["points"].size(), 2U);
+    EXPECT_EQ(json["max_batch"], 16);
+    EXPECT_EQ(json["peak_per_s"], 100);
+
+    const Scenario scenario = loadScenario(saved, builtinCatalog());
+    EXPECT_EQ(scenario.model.name, "mine");
+    EXPECT_FALSE(scenario.model.layers.empty() || scenario.model.timings.empty());
+    EXPECT_EQ(scenario.batching.maxBatch, 16);
+    EXPECT_EQ(scenario.traffic.average, PerSecond{40});
+
+    const std::string config = write("config.pbtxt", "max_batch_size: 4 dynamic_batching {}");
+    EXPECT_EQ(runCli("import", {saved, config, "-o", pathOf("second.json")}).status, 0);
+    const Scenario second = loadScenario(pathOf("second.json"), builtinCatalog());
+    EXPECT_EQ(second.model, scenario.model);
+    EXPECT_EQ(second.batching.maxBatch, 4);
+
+    const std::string profile = pathOf("model.json");
+    EXPECT_EQ(runCli("import", {sweep, "-o", profile}).status, 0);
+    EXPECT_THAT(runCli("import", {profile, config, "-o", profile}).err, HasSubstr("would overwrite"));
 }
 
 TEST_F(ImportCommand, ALanguageModelIsCountedButMakesNoProfile) {

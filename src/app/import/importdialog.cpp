@@ -98,8 +98,7 @@ void ImportDialog::connectDetails() {
     m_ui->precision->showChoices(std::move(precisions), "");
 
     connect(m_ui->owner, &ChoiceBox::chosen, this, [this](const std::string& id) {
-        m_choices.ofCurrentModel = id == "current";
-        m_modelChosen = true;
+        m_ofCurrentModel = id == "current";
         refresh();
     });
     connect(m_ui->device, &ChoiceBox::chosen, this, [this](const std::string& id) {
@@ -147,7 +146,7 @@ void ImportDialog::takeShape() {
     }
     if (shape.empty() && !m_ui->inputShape->text().isEmpty()) {
         m_problem = tr("Write the shape as sizes with an x between them, such as 3x224x224.").toStdString();
-        showProposal();
+        showPreview();
     }
 }
 
@@ -159,7 +158,8 @@ void ImportDialog::reread(std::size_t index, ImportItem changed) {
 }
 
 void ImportDialog::refresh() {
-    m_proposal = {};
+    m_import = {};
+    m_preview = {};
     m_problem.clear();
     std::vector<Imported> files;
     for (const ImportItem& item : m_items) {
@@ -172,13 +172,13 @@ void ImportDialog::refresh() {
         propose(files);
     if (m_ui->questions->isEmpty())
         showQuestions();
-    showFiles();
-    showProposal();
+    showFiles(formatNames(files));
+    showPreview();
 }
 
 void ImportDialog::propose(const std::vector<Imported>& files) {
-    if (!m_modelChosen)
-        m_choices.ofCurrentModel = probablyTimes(files, m_current.model);
+    const bool ofCurrentModel = m_ofCurrentModel.value_or(seemToBeTimingsOf(files, m_current.model));
+    m_choices.timedModel = ofCurrentModel ? std::optional(m_current.model) : std::nullopt;
     try {
         m_choices.details.batches.clear();
         const std::vector<UnbatchedTiming> unbatched = mergeBenchmarks(files, m_choices.details, m_catalog).unbatched;
@@ -188,21 +188,17 @@ void ImportDialog::propose(const std::vector<Imported>& files) {
             for (const std::optional<int> batch : m_batches)
                 m_choices.details.batches.push_back(*batch);
         }
-        m_proposal = proposeImport(files, m_choices, m_current, m_catalog);
-        showLacks();
+        m_import = combineImports(files, m_choices, m_current, m_catalog);
+        m_preview = previewOf(m_import.summary, m_import.summary.batching.value_or(m_current.batching).maxBatch);
+        askForDetails();
     } catch (const InputError& error) {
-        m_problem = error.what();
+        m_problem = importProblem(error);
     }
 }
 
-void ImportDialog::showFiles() {
-    std::vector<std::string> names;
-    std::vector<std::string> formats;
-    for (const ImportItem& item : m_items) {
-        names.push_back(shortName(item));
-        if (item.imported && std::ranges::count(formats, formatName(item.imported->format)) == 0)
-            formats.push_back(formatName(item.imported->format));
-    }
+void ImportDialog::showFiles(const std::vector<std::string>& formats) {
+    std::vector<std::string> names(m_items.size());
+    std::ranges::transform(m_items, names.begin(), shortName);
     m_ui->files->setText(toQt(listed(names)));
     m_ui->formats->setText(formats.empty() ? QString() : tr("Read as: %1").arg(toQt(listed(formats))));
 }
@@ -268,15 +264,15 @@ void ImportDialog::askForBatches(const std::vector<UnbatchedTiming>& unbatched) 
 }
 
 /// A row stays once it has been asked, so that its answer can be changed.
-void ImportDialog::showLacks() {
-    if (!m_proposal.model)
+void ImportDialog::askForDetails() {
+    if (!m_import.model)
         return;
-    const ModelImport& model = *m_proposal.model;
+    const ModelImport& model = *m_import.model;
     const std::set<Detail>& lacks = model.measured.lacks;
     QFormLayout& form = *m_ui->details;
-    form.setRowVisible(m_ui->owner, m_proposal.hasOnlyTimings);
+    form.setRowVisible(m_ui->owner, m_import.hasOnlyTimings);
     m_ui->owner->showChoices({{"current", toQt(m_current.model.name)}, {"new", tr("Another model")}},
-                             m_choices.ofCurrentModel ? "current" : "new");
+                             m_choices.timedModel ? "current" : "new");
     if (lacks.contains(Detail::Device)) {
         form.setRowVisible(m_ui->device, true);
         m_ui->device->showChoices(devicesFor(model.measured.curves.front().setup.side, m_catalog), "");
@@ -292,38 +288,38 @@ void ImportDialog::showLacks() {
         if (model.openInput->isSequence)
             m_ui->inputShapeLabel->setText(tr("&Sequence length (tokens)"));
         m_ui->inputShape->setPlaceholderText(tr("such as %1").arg(toQt(model.openInput->example)));
-        m_proposal.facts.rows.push_back({tr("Input").toStdString(), joined(model.openInput->axes, " × ")});
+        m_preview.facts.rows.push_back({tr("Input").toStdString(), joined(model.openInput->axes, " × ")});
     }
 }
 
-void ImportDialog::showProposal() {
+void ImportDialog::showPreview() {
     clearLater(*m_ui->facts);
     int row = 0;
-    for (const std::vector<std::string>& fact : m_proposal.facts.rows) {
+    for (const std::vector<std::string>& fact : m_preview.facts.rows) {
         auto* name = new TextLabel;
         name->setLook(TextLabel::Look::Muted);
         name->setText(toQt(fact[0]));
         m_ui->facts->addWidget(name, row, 0, Qt::AlignTop);
         m_ui->facts->addWidget(plainLabel(toQt(fact[1])), row++, 1, Qt::AlignTop);
     }
-    m_ui->timings->showTable(m_proposal.timings);
-    m_ui->timings->setVisible(!m_proposal.timings.rows.empty());
-    const std::vector<Chart>& charts = m_proposal.charts;
-    const bool awaitsAnswer = charts.empty() && m_proposal.facts.rows.empty();
-    m_ui->chart->setChart(
-        charts.empty() ? Chart{.emptyMessage = tr("The preview appears once the file can be read.").toStdString()}
-                       : charts.front());
+    m_ui->timings->showTable(m_preview.timings);
+    m_ui->timings->setVisible(!m_preview.timings.rows.empty());
+    const std::vector<Chart>& charts = m_preview.charts;
+    const bool awaitsAnswer = m_preview.facts.rows.empty() || !m_batches.empty();
+    const QString awaited = m_batches.empty() ? tr("The preview appears once the file can be read.")
+                                              : tr("The curve appears once a batch size is known.");
+    m_ui->chart->setChart(charts.empty() ? Chart{.emptyMessage = awaited.toStdString()} : charts.front());
     m_ui->secondChart->setChart(charts.size() > 1 ? charts.back() : Chart{});
     m_ui->secondChart->setVisible(charts.size() > 1);
     m_ui->pictures->setVisible(!charts.empty() || awaitsAnswer);
 
-    m_ui->notes->setText(toQt(joined(m_proposal.notes, "\n\n")));
-    m_ui->notes->setVisible(!m_proposal.notes.empty());
+    m_ui->notes->setText(toQt(joined(m_preview.notes, "\n\n")));
+    m_ui->notes->setVisible(!m_preview.notes.empty());
     m_ui->problem->setText(toQt(m_problem));
     m_ui->problem->setVisible(!m_problem.empty());
-    m_ui->planWith->setText(tr("Plan with %1").arg(toQt(m_proposal.plannableSetups).replace(u'&', "&&")));
-    m_ui->planWith->setVisible(!m_proposal.plannableSetups.empty());
-    m_ui->buttons->button(QDialogButtonBox::Ok)->setEnabled(m_proposal.scenario.has_value());
+    m_ui->planWith->setText(tr("Plan with %1").arg(toQt(m_preview.plannableSetups).replace(u'&', "&&")));
+    m_ui->planWith->setVisible(!m_preview.plannableSetups.empty());
+    m_ui->buttons->button(QDialogButtonBox::Ok)->setEnabled(m_import.scenario.has_value());
 }
 
 } // namespace inferplan

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "app/import/importitem.h"
-#include "app/import/proposal.h"
+#include "io/import/importflow.h"
+#include "present/import/preview.h"
 
 #include <QDialog>
 #include <QTimer>
@@ -22,7 +23,7 @@ public:
     ~ImportDialog() override;
 
     /// The scenario with the files applied. Empty while a question is open.
-    [[nodiscard]] const std::optional<Scenario>& imported() const { return m_proposal.scenario; }
+    [[nodiscard]] const std::optional<Scenario>& imported() const { return m_import.scenario; }
 
 protected:
     void keyPressEvent(QKeyEvent* event) override;
@@ -32,22 +33,23 @@ private:
     void reread(std::size_t index, ImportItem changed);
     void refresh();
     void propose(const std::vector<Imported>& files);
-    void showFiles();
+    void showFiles(const std::vector<std::string>& formats);
     void showQuestions();
-    void showLacks();
+    void askForDetails();
     void askForBatches(const std::vector<UnbatchedTiming>& unbatched);
     void takeShape();
-    void showProposal();
+    void showPreview();
 
     std::unique_ptr<Ui::ImportDialog> m_ui;
     std::vector<ImportItem> m_items;
     Scenario m_current;
     const Catalog& m_catalog;
     ImportChoices m_choices;
-    bool m_modelChosen = false;
+    std::optional<bool> m_ofCurrentModel;      ///< It is empty until the user says whose the timings are.
     std::vector<std::optional<int>> m_batches; ///< One for each timing that states none.
     QTimer m_typingPause;
-    Proposal m_proposal;
+    CombinedImport m_import;
+    ImportPreview m_preview;
     std::string m_problem;
 };
 

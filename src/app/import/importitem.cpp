@@ -1,5 +1,7 @@
 #include "app/import/importitem.h"
 
+#include "present/import/preview.h"
+
 #include <QCoreApplication>
 #include <QProgressDialog>
 #include <QThreadPool>
@@ -25,11 +27,15 @@ void readItem(ImportItem& item, const Catalog& catalog, const ReadProgress& prog
         item.hints.answers.erase(open.question().doubt);
         item.questions.push_back(open.question());
     } catch (const std::exception& error) {
-        item.problem = error.what();
+        item.problem = importProblem(error);
     }
 }
 
 } // namespace
+
+std::string importProblem(const std::exception& error) {
+    return describeImportProblem(error, QCoreApplication::translate("Import", "the Hardware tab").toStdString());
+}
 
 void ImportItem::answer(Doubt doubt, const std::string& choice) {
     while (questions.back().doubt != doubt) {

@@ -20,6 +20,9 @@ struct ImportItem {
     void answer(Doubt doubt, const std::string& choice);
 };
 
+/// An error's message, with the remedy in the window's terms.
+[[nodiscard]] std::string importProblem(const std::exception& error);
+
 /// Reads the items on another thread while the window goes on drawing, with a way to cancel once it takes a while.
 /// Returns false, and leaves them as they were, when the user cancels.
 bool readItems(std::span<ImportItem> items, const Catalog& catalog, QWidget* window);

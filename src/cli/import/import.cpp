@@ -1,10 +1,15 @@
 #include "cli/flags/answerflags.h"
 #include "cli/flags/scenarioflags.h"
 #include "cli/import/importjson.h"
+#include "cli/import/remedies.h"
+#include "core/planning/edits.h"
 #include "core/text/shell.h"
 #include "core/text/text.h"
-#include "io/llm/hfconfig.h"
+#include "io/builtin/builtin.h"
+#include "io/catalog/carry.h"
+#include "io/files/files.h"
 #include "io/profile/profilefile.h"
+#include "io/scenario/scenariofile.h"
 #include "present/format.h"
 #include "present/import/preview.h"
 
@@ -14,23 +19,14 @@
 namespace inferplan {
 namespace {
 
-/// One answer in both of its forms.
-struct ImportAnswer {
-    JsonOutput json;
-    Section section;
-
-    void addNotes(const std::vector<std::string>& notes) {
-        for (const std::string& note : notes)
-            section.blocks.emplace_back(Paragraph{note, Paragraph::Style::Bullet});
-    }
-};
-
 RunDetails runDetailsFrom(const Arguments& arguments) {
     return {.batches = arguments.wholes("--batch", 1, limits::maxBatch),
             .device = arguments.text("--device").value_or(""),
             .cores = arguments.whole("--cores", 1, limits::maxWorkers),
             .precision = arguments.choice<Precision>("--precision"),
-            .runtime = arguments.choice<Runtime>("--runtime")};
+            .runtime = arguments.choice<Runtime>("--runtime"),
+            .modelName = arguments.text("--name"),
+            .inputShape = inputShapeFrom(arguments)};
 }
 
 std::optional<ModelProfile> modelToAddTo(const std::vector<Imported>& files, const Arguments& arguments,
@@ -38,104 +34,115 @@ std::optional<ModelProfile> modelToAddTo(const std::vector<Imported>& files, con
     const std::optional<std::string> name = arguments.text("--model");
     if (!name)
         return std::nullopt;
-    if (const auto other = std::ranges::find_if_not(files, &Imported::is<Benchmark>); other != files.end())
+    const auto isModel = [](const Imported& file) { return file.describesModel() && !file.is<Benchmark>(); };
+    if (const auto other = std::ranges::find_if(files, isModel); other != files.end())
         throw InputError(
             phrase("--model takes benchmarks to add to it, and {} is none. Leave one of them out.", other->origin));
     return modelNamed(*name, arguments, console);
 }
 
-void answerForModel(const std::vector<Imported>& files, const std::optional<ModelProfile>& base,
-                    const Arguments& arguments, ImportAnswer& answer) {
-    ModelImport model = assembleModel(files, runDetailsFrom(arguments), commandCatalog(), base ? &*base : nullptr);
-    const std::optional<std::string> output = arguments.text("--output");
-    const std::set<Detail>& lacks = model.measured.lacks;
-    std::set<Detail> needed = lacks;
-    if (!output) // The figures can be shown without knowing what they were measured on.
-        std::erase_if(needed, [](Detail detail) { return detail != Detail::Batch && detail != Detail::Shape; });
-    if (!output && model.openInput && model.openInput->isSequence) // An encoder's size is worth showing on its own.
-        needed.erase(Detail::Shape);
+/// Without a file to save, the figures can be shown without knowing what they were measured on.
+void refuseIfLacking(const ModelImport& model, const std::vector<Imported>& files, bool saves) {
+    std::set<Detail> needed = model.measured.lacks;
+    std::erase_if(needed, [&](Detail detail) {
+        return !saves && detail != Detail::Batch && (detail != Detail::Shape || model.openInput->isSequence);
+    });
     if (!needed.empty())
         throw InputError(files.size() == 1 ? phrase("{}: {}", files.front().origin, askFor(needed, model))
                                            : askFor(needed, model));
-    model.profile.name = arguments.text("--name").value_or(model.profile.name);
-    if (model.profile.inputShape.empty()) {
-        model.profile.inputShape = inputShapeFrom(arguments);
-        if (model.profile.inputShape.size() == 4)
-            model.profile.inputShape.erase(model.profile.inputShape.begin());
-        if (model.profile.item == ModelProfile().item)
-            model.profile.item = itemOfShape(model.profile.inputShape);
-    }
-
-    addModelKeys(answer.json, model);
-    std::vector<Block>& blocks = answer.section.blocks;
-    blocks.emplace_back(modelFacts(model.profile));
-    for (const auto& [curve, setup] : model.measured.toShow(commandCatalog())) {
-        if (const std::string name = setupName(setup); !name.empty())
-            blocks.emplace_back(Paragraph{name, Paragraph::Style::Heading});
-        blocks.emplace_back(batchTimeTable(curve));
-        blocks.emplace_back(Paragraph{describeFit(curve)});
-    }
-    answer.addNotes(model.measured.notes);
-    if (output) {
-        saveProfile(model.profile, *output);
-        blocks.emplace_back(Paragraph{phrase("Saved. Plan with it: inferplan-cli plan --model {}", shellWord(*output)),
-                                      Paragraph::Style::Code});
-    } else if (!lacks.empty()) {
-        blocks.emplace_back(Paragraph{askFor(lacks, model), Paragraph::Style::Code});
-    }
 }
 
-void answerForOneFile(const Imported& file, ImportAnswer& answer) {
-    std::vector<Block>& blocks = answer.section.blocks;
-    if (const auto* traffic = file.as<TrafficFile>()) {
-        addTrafficKeys(answer.json, *traffic);
-        blocks.emplace_back(recordingFacts(traffic->recording));
-        answer.addNotes(traffic->notes);
-    } else if (const auto* config = file.as<TritonConfig>()) {
-        addTritonKeys(answer.json, *config);
-        blocks.emplace_back(batchingFacts(config->batching));
-        answer.addNotes(config->warnings);
-    } else if (const auto* languageModel = file.as<LanguageModel>()) {
-        addLanguageModelKeys(answer.json, *languageModel);
-        blocks.emplace_back(languageModelFacts(*languageModel));
-        answer.addNotes(languageModel->caveats);
-        blocks.emplace_back(Paragraph{noFleetForTokenStreams(file.origin)});
-    } else if (const auto* scenario = file.as<Scenario>()) {
-        addModelKeys(answer.json, {.profile = scenario->model});
-        answer.json["mean_per_s"] = scenario->traffic.average.value;
-        answer.json["peak_per_s"] = scenario->traffic.peak.value;
-        blocks.emplace_back(modelFacts(scenario->model));
-        blocks.emplace_back(
-            Paragraph{phrase("Plan with it: inferplan-cli plan {}", shellWord(file.origin)), Paragraph::Style::Code});
+/// As in the window, a scenario among the files takes in the others, and is removed from them. Batching settings and
+/// traffic have no place in a profile, so saving them starts from the reference scenario.
+std::optional<Scenario> takeScenario(std::vector<Imported>& files, const std::optional<ModelProfile>& model,
+                                     bool saves) {
+    if (const auto given = std::ranges::find_if(files, &Imported::is<Scenario>); given != files.end()) {
+        Scenario scenario = unpackedScenario(*given->as<Scenario>(), commandUserChanges(), builtinCatalog());
+        useCatalogOf(scenario);
+        files.erase(given);
+        return scenario;
     }
+    if (!saves || std::ranges::all_of(files, &Imported::describesModel))
+        return std::nullopt;
+    Scenario scenario = referenceScenario();
+    if (model)
+        setModel(scenario, *model);
+    return scenario;
+}
+
+/// Saves a scenario or a profile, and returns the command that plans with it.
+std::string saveImport(const CombinedImport& combined, const std::string& path, const Arguments& arguments) {
+    // A profile may be updated in place, but never be replaced by a scenario.
+    const auto isOutput = [&path](const std::string& input) { return isSameFile(input, path); };
+    if (combined.scenario && (std::ranges::any_of(arguments.texts("FILE"), isOutput) ||
+                              std::ranges::any_of(arguments.texts("--model"), isOutput)))
+        throw InputError(phrase("The scenario would overwrite the input {}. Choose another name.", path));
+    if (combined.scenario)
+        saveScenario(packedScenario(*combined.scenario, commandUserChanges(), builtinCatalog()), path);
+    else
+        saveProfile(combined.model->profile, path);
+    return fmt::format("inferplan-cli plan {}{}", combined.scenario ? "" : "--model ", shellWord(path));
+}
+
+void answerForFiles(std::vector<Imported> files, const Arguments& arguments, Console& console, Section& section,
+                    JsonOutput& json) {
+    const std::string firstFile = files.front().origin;
+    ImportChoices choices{runDetailsFrom(arguments), modelToAddTo(files, arguments, console)};
+    const std::optional<Scenario> scenario = takeScenario(files, choices.timedModel, arguments.has("--output"));
+    if (scenario && !choices.timedModel && seemToBeTimingsOf(files, scenario->model))
+        choices.timedModel = scenario->model;
+    CombinedImport combined = combineImports(files, choices, scenario, commandCatalog());
+    const std::optional<std::string> output = arguments.text("--output");
+    if (combined.model)
+        refuseIfLacking(*combined.model, files, output.has_value());
+    std::string nextStep;
+    if (output) {
+        nextStep = phrase("Saved. Plan with it: {}", saveImport(combined, *output, arguments));
+    } else if (combined.model && !combined.model->measured.lacks.empty()) {
+        nextStep = askFor(combined.model->measured.lacks, *combined.model);
+    } else if (files.empty()) {
+        nextStep = phrase("Plan with it: inferplan-cli plan {}", shellWord(firstFile));
+        combined.summary.model = scenario->model;
+    }
+    addImportKeys(json, files, combined);
+
+    const ImportPreview preview = previewOf(combined.summary, 1);
+    section.blocks.emplace_back(preview.facts);
+    if (!preview.timings.rows.empty())
+        section.blocks.emplace_back(preview.timings);
+    for (const std::string& note : preview.notes)
+        section.blocks.emplace_back(Paragraph{note, Paragraph::Style::Bullet});
+    if (!nextStep.empty())
+        section.blocks.emplace_back(Paragraph{nextStep, Paragraph::Style::Code});
 }
 
 ExitStatus runImport(const Arguments& arguments, Console& console) {
     const ImportHints hints{answersFrom(arguments), inputShapeFrom(arguments)};
     std::vector<Imported> files;
-    std::vector<std::string> formats;
-    for (const std::string& path : arguments.texts("FILE")) {
+    for (const std::string& path : arguments.texts("FILE"))
         files.push_back(importFile(path, commandCatalog(), hints));
-        if (const std::string name = formatName(files.back().format); std::ranges::count(formats, name) == 0)
-            formats.push_back(name);
-    }
     if (files.empty())
         throw InputError(phrase("Give a FILE to import."));
 
-    ImportAnswer answer{{{"format", nameOf(files.front().format)}}, {phrase("Read as: {}", listed(formats))}};
-    const std::optional<ModelProfile> base = modelToAddTo(files, arguments, console);
-    if (files.size() > 1 || files.front().describesModel() || arguments.has("--output"))
-        answerForModel(files, base, arguments, answer);
-    else
-        answerForOneFile(files.front(), answer);
-
+    JsonOutput json{{"format", nameOf(files.front().format)}};
+    Section section{phrase("Read as: {}", listed(formatNames(files)))};
+    const auto* language = files.front().as<LanguageModel>();
+    if (language && files.size() == 1 && !arguments.has("--output")) {
+        addLanguageModelKeys(json, *language);
+        section.blocks.emplace_back(languageModelFacts(*language));
+        for (const std::string& caveat : language->caveats)
+            section.blocks.emplace_back(Paragraph{caveat, Paragraph::Style::Bullet});
+        section.blocks.emplace_back(Paragraph{languageModelRemedy()});
+    } else {
+        answerForFiles(std::move(files), arguments, console, section, json);
+    }
     if (!arguments.has("--json")) {
-        console.print({answer.section});
+        console.print({section});
         return ExitStatus::Answer;
     }
-    for (const JsonOutput& warning : answer.json.at("warnings"))
+    for (const JsonOutput& warning : json.at("warnings"))
         console.tell(warning.get<std::string>());
-    console.printJson(answer.json);
+    console.printJson(json);
     return ExitStatus::Answer;
 }
 
@@ -144,9 +151,10 @@ ExitStatus runImport(const Arguments& arguments, Console& console) {
 Command importCommand() {
     const std::string group = phrase("Where a file does not say");
     std::vector<Flag> flags = {
-        {"FILE", "", phrase("A model, benchmarks of it, or both; a config.pbtxt; or traffic"), "", Flag::Use::Repeated},
+        {"FILE", "", phrase("Any of a model, benchmarks of it, a config.pbtxt, traffic and a scenario"), "",
+         Flag::Use::Repeated},
         jsonFlag(),
-        {"-o,--output", "PROFILE", phrase("Save the model and its timings as a profile")},
+        {"-o,--output", "FILE", phrase("Save a profile or, with more than a model and its timings, a scenario")},
         {"--model", "ID|FILE", phrase("Add the timings to this model, such as a built-in one")},
         {"--name", "TEXT", phrase("The model's name in the profile")},
         {"--batch", "N[,N...]", phrase("The batch of each timing that states none, in order"), group},
@@ -160,6 +168,7 @@ Command importCommand() {
     return {"import", phrase("Read a model, benchmarks or traffic, and make a profile"),
             "  inferplan-cli import model.onnx trtexec-b1.log trtexec-b8.log -o model.json\n"
             "  inferplan-cli import timings.csv --device t4 --precision fp16 -o model.json\n"
+            "  inferplan-cli import model.onnx config.pbtxt requests.log -o scenario.json\n"
             "  inferplan-cli import requests.csv --values counts",
             std::move(flags), runImport};
 }

@@ -45,8 +45,6 @@ JsonOutput measuredCurveJson(const MeasuredCurve& measured) {
             {"per_item_ms", inMilliseconds(line.perItem)}};
 }
 
-} // namespace
-
 void addModelKeys(JsonOutput& json, const ModelImport& model) {
     const ModelProfile& profile = model.profile;
     json["parameters"] = orNull(profile.parameters);
@@ -62,7 +60,6 @@ void addModelKeys(JsonOutput& json, const ModelImport& model) {
     json["lacks"] = JsonOutput::array();
     for (const Detail detail : model.measured.lacks)
         json["lacks"].push_back(nameOf(detail));
-    json["warnings"] = model.measured.notes;
 }
 
 void addTrafficKeys(JsonOutput& json, const TrafficFile& traffic) {
@@ -75,7 +72,6 @@ void addTrafficKeys(JsonOutput& json, const TrafficFile& traffic) {
     json["step_s"] = log ? nullptr : JsonOutput(recording.step.value);
     json["busiest_minute_per_s"] = log ? JsonOutput(log->busiestMinute.value) : nullptr;
     json["burstiness"] = log ? JsonOutput(log->burstiness) : nullptr;
-    json["warnings"] = traffic.notes;
 }
 
 void addTritonKeys(JsonOutput& json, const TritonConfig& config) {
@@ -90,7 +86,25 @@ void addTritonKeys(JsonOutput& json, const TritonConfig& config) {
     json["preferred_batch_sizes"] = config.preferredSizes;
     json["instances_per_gpu"] = config.instancesPerGpu;
     json["cpu_instances"] = config.cpuInstances;
-    json["warnings"] = config.warnings;
+}
+
+} // namespace
+
+void addImportKeys(JsonOutput& json, std::span<const Imported> files, const CombinedImport& combined) {
+    if (combined.scenario) {
+        addModelKeys(json, {.profile = combined.scenario->model});
+        json["mean_per_s"] = combined.scenario->traffic.average.value;
+        json["peak_per_s"] = combined.scenario->traffic.peak.value;
+    }
+    for (const Imported& file : files) {
+        if (const auto* config = file.as<TritonConfig>())
+            addTritonKeys(json, *config);
+        else if (const auto* traffic = file.as<TrafficFile>())
+            addTrafficKeys(json, *traffic);
+    }
+    if (combined.model)
+        addModelKeys(json, *combined.model);
+    json["warnings"] = combined.summary.notes;
 }
 
 void addLanguageModelKeys(JsonOutput& json, const LanguageModel& model) {

@@ -1,10 +1,10 @@
 #include "cli/flags/answerflags.h"
 #include "cli/flags/queueflags.h"
 #include "cli/flags/scenarioflags.h"
+#include "cli/import/remedies.h"
 #include "core/queueing/solve.h"
 #include "core/text/inputerror.h"
 #include "core/text/text.h"
-#include "io/import/modelimport.h"
 #include "present/format.h"
 #include "present/labels.h"
 
@@ -25,11 +25,8 @@ struct QueueAnswer {
 BatchCurve batchCurveFrom(const Arguments& arguments) {
     arguments.refuseBoth("--curve", "--fixed-ms");
     arguments.refuseBoth("--curve", "--per-item-ms");
-    if (const auto path = arguments.text("--curve")) {
-        Answers answers = answersFrom(arguments);
-        answers.erase(Doubt::Values); // That one is about the trace.
-        return importCurve(*path, commandCatalog(), answers);
-    }
+    if (const auto path = arguments.text("--curve"))
+        return importCurve(*path, commandCatalog(), answersFrom(arguments));
     const auto fixed = arguments.timeInMs("--fixed-ms", {}, limits::maxTime);
     const auto perItem = arguments.timeInMs("--per-item-ms", {}, limits::maxTime);
     if (!fixed || !perItem)

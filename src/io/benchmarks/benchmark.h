@@ -65,7 +65,7 @@ struct Benchmark {
 [[nodiscard]] bool isOnnxRuntimeLog(std::string_view text);
 [[nodiscard]] Benchmark readOnnxRuntimeLog(const Source& source);
 
-/// Refuses the output of tools that report no batch times, saying what to run instead. Passes anything else.
+/// Throws UnplannableFile for the output of tools that report no batch times.
 void refuseIfWithoutBatchTimes(const TableReader& table);
 
 /// Checks the measurements against the planner's limits and, where they are of several models, asks which to keep.

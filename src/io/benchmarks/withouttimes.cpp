@@ -1,3 +1,4 @@
+#include "core/planning/importsummary.h"
 #include "core/text/text.h"
 #include "io/benchmarks/fields.h"
 #include "io/table/tablereader.h"
@@ -18,9 +19,10 @@ std::string requestsOverlapped() {
 void refuseIfWithoutBatchTimes(const TableReader& table) {
     const Source& source = table.source();
     if (table.find({"model config path", "satisfies constraints"})) {
-        source.refuse(phrase("This Model Analyzer table holds no batch times: its latency includes queueing, and its "
-                             "Batch is the client's, not the server's. Instead run, for each batch size: "
-                             "perf_analyzer -m MODEL -b BATCH --concurrency-range 1"));
+        throw UnplannableFile(phrase("{}: This Model Analyzer table holds no batch times: its latency includes "
+                                     "queueing, and its Batch is the client's, not the server's.",
+                                     source.origin),
+                              UnplannableFile::Lacks::ServerBatchTimes);
     }
     const std::string_view start = source.text.substr(0, 1U << 16U);
     const bool isAccuracyRun = start.size() < 400 && mentions(start, "encountered during test");
@@ -29,10 +31,7 @@ void refuseIfWithoutBatchTimes(const TableReader& table) {
             isAccuracyRun ? phrase("This MLPerf summary is of an accuracy run, and holds no timings.")
                           : phrase("This MLPerf summary holds no batch times: its figures are for a whole system, "
                                    "include queueing and name no batch size.");
-        source.refuse(phrase("{} Instead run, for each batch size: trtexec --onnx=MODEL.onnx "
-                             "--shapes=INPUT:BATCHx3x224x224 on a GPU, or benchmark_app -m MODEL -hint latency -b "
-                             "BATCH on a CPU.",
-                             cause));
+        throw UnplannableFile(phrase("{}: {}", source.origin, cause), UnplannableFile::Lacks::ModelBatchTimes);
     }
 }
 

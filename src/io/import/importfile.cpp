@@ -233,6 +233,15 @@ std::string formatName(FileFormat format) {
     return names[static_cast<std::size_t>(format)];
 }
 
+std::vector<std::string> formatNames(std::span<const Imported> files) {
+    std::vector<std::string> names;
+    for (const Imported& file : files) {
+        if (std::ranges::count(names, formatName(file.format)) == 0)
+            names.push_back(formatName(file.format));
+    }
+    return names;
+}
+
 Imported importFile(const std::filesystem::path& path, const Catalog& catalog, const ImportHints& hints) {
     return importPath(path, catalog, hints, false);
 }

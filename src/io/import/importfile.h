@@ -5,6 +5,7 @@
 #include "io/onnx/onnxmodel.h"
 #include "io/traffic/traffic.h"
 
+#include <span>
 #include <variant>
 
 namespace inferplan {
@@ -74,6 +75,9 @@ struct Imported {
     /// Whether `assembleModel` takes it.
     [[nodiscard]] bool describesModel() const { return is<ModelProfile>() || is<OnnxModel>() || is<Benchmark>(); }
 };
+
+/// The formats among the files, each named once.
+[[nodiscard]] std::vector<std::string> formatNames(std::span<const Imported> files);
 
 // These recognise a file by its content alone. They throw InputError, naming the file and the cause, or OpenQuestion.
 

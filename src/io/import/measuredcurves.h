@@ -21,6 +21,8 @@ struct RunDetails {
     std::optional<int> cores;
     std::optional<Precision> precision;
     std::optional<Runtime> runtime;
+    std::optional<std::string> modelName;
+    std::vector<int> inputShape; ///< It is used for a model whose files give none.
 };
 
 /// The timings of one device, precision and runtime, from any number of files.

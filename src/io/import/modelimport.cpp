@@ -1,10 +1,10 @@
 #include "io/import/modelimport.h"
 
 #include "core/estimation/curvesource.h"
+#include "core/planning/importsummary.h"
 #include "core/text/text.h"
 #include "io/benchmarks/fields.h"
 #include "io/builtin/builtin.h"
-#include "io/llm/hfconfig.h"
 #include "io/scenario/checks.h"
 #include "io/table/words.h"
 
@@ -16,8 +16,10 @@ namespace {
 const Imported* modelFileAmong(std::span<const Imported> files) {
     const Imported* model = nullptr;
     for (const Imported& file : files) {
-        if (file.as<LanguageModel>())
-            throw InputError(noFleetForTokenStreams(file.origin));
+        if (file.is<LanguageModel>()) {
+            throw UnplannableFile(phrase("{} is a language model's configuration.", file.origin),
+                                  UnplannableFile::Lacks::SinglePassModel);
+        }
         if (!file.describesModel())
             throw InputError(
                 phrase("{}: This {} is not a model or a benchmark.", file.origin, formatName(file.format)));
@@ -127,43 +129,21 @@ void noteImplausibleTimings(ModelImport& model, const Catalog& catalog) {
     }
 }
 
+void takeNameAndShape(ModelProfile& profile, const RunDetails& details) {
+    profile.name = details.modelName.value_or(profile.name);
+    if (!profile.inputShape.empty() || details.inputShape.empty())
+        return;
+    const bool startsWithBatch = details.inputShape.size() == 4;
+    profile.inputShape.assign(details.inputShape.begin() + (startsWithBatch ? 1 : 0), details.inputShape.end());
+    if (profile.item == ModelProfile().item)
+        profile.item = itemOfShape(profile.inputShape);
+}
+
 bool isClassical(const Imported* modelFile, const ModelProfile* base) {
     if (!modelFile)
         return base != nullptr && base->classical;
     const auto* onnx = modelFile->as<OnnxModel>();
     return onnx ? onnx->profile.classical : modelFile->as<ModelProfile>()->classical;
-}
-
-std::string askForBatch(const std::vector<UnbatchedTiming>& unbatched) {
-    if (unbatched.size() > 1)
-        return phrase("the batch of each of {} timings, in order: --batch N,N,...", unbatched.size());
-    const UnbatchedTiming& timing = unbatched.front();
-    const std::string request = phrase("the batch that took {:.6g} ms: --batch N", inMilliseconds(timing.time));
-    return timing.likelyBatch ? phrase("{} (probably {})", request, *timing.likelyBatch) : request;
-}
-
-std::string askForOne(Detail detail, const ModelImport& model) {
-    switch (detail) {
-    case Detail::Batch:
-        return askForBatch(model.measured.unbatched);
-    case Detail::Device: {
-        const auto unknown = std::ranges::find(model.measured.curves, false, &MeasuredCurve::knownDevice);
-        const std::string request = phrase("the device: --device with a GPU such as t4 or an instance type");
-        return unknown->setup.device.empty()
-                   ? request
-                   : phrase("{} (the catalog has no \"{}\")", request, excerpt(unknown->setup.device));
-    }
-    case Detail::Cores:
-        return phrase("the physical cores that one batch ran on: --cores N");
-    case Detail::Precision:
-        return phrase("the precision: --precision fp32, fp16, int8 or another");
-    case Detail::Shape:
-        break;
-    }
-    if (model.openInput->isSequence)
-        return phrase("the sequence length in tokens: --shape {}, for example", model.openInput->example);
-    return phrase("the shape of the input \"{}\": --shape {}, for example", model.openInput->name,
-                  model.openInput->example);
 }
 
 } // namespace
@@ -185,6 +165,7 @@ ModelImport assembleModel(std::span<const Imported> files, const RunDetails& det
         model.profile = profileOfBenchmarks(model.measured.curves.front());
     addMeasuredCurves(model);
     noteImplausibleTimings(model, catalog);
+    takeNameAndShape(model.profile, details);
     if (model.profile.classical)
         checkProfile(model.profile, catalog);
     if (model.profile.classical && model.profile.timings.empty() && model.measured.curves.empty()) {
@@ -193,43 +174,6 @@ ModelImport assembleModel(std::span<const Imported> files, const RunDetails& det
                                               "the log with it."));
     }
     return model;
-}
-
-std::string askFor(const std::set<Detail>& lacks, const ModelImport& model) {
-    std::string message = phrase("To plan with it, also give");
-    for (const Detail detail : lacks)
-        message += "\n  " + askForOne(detail, model);
-    return message;
-}
-
-ModelImport importModel(const std::filesystem::path& path, const Catalog& catalog, const ImportHints& hints) {
-    const Imported file = importFile(path, catalog, hints);
-    ModelImport model = assembleModel({&file, 1}, {}, catalog);
-    if (model.measured.lacks == std::set{Detail::Shape})
-        throw InputError(phrase("{}: {}", file.origin, askFor(model.measured.lacks, model)));
-    if (!model.measured.lacks.empty()) {
-        throw InputError(
-            phrase("{}: {}\nGive that to \"inferplan-cli import\" with -o PROFILE, and plan with the profile.",
-                   file.origin, askFor(model.measured.lacks, model)));
-    }
-    return model;
-}
-
-BatchCurve importCurve(const std::filesystem::path& path, const Catalog& catalog, const Answers& answers) {
-    const Imported file = importFile(path, catalog, {answers});
-    const ModelImport model = assembleModel({&file, 1}, {}, catalog);
-    if (model.measured.lacks.contains(Detail::Batch)) {
-        throw InputError(phrase("{}: It does not state its batch. Make a profile of it with \"inferplan-cli import\" "
-                                "and --batch.",
-                                file.origin));
-    }
-    const std::size_t curves = file.as<Benchmark>() ? model.measured.curves.size() : model.profile.timings.size();
-    if (curves != 1) {
-        throw InputError(phrase("{}: It holds {} curves of batch times, and one is needed, such as a table of "
-                                "batch,latency_ms.",
-                                file.origin, curves));
-    }
-    return file.as<Benchmark>() ? *model.measured.curves.front().curve() : model.profile.timings.front().curve;
 }
 
 } // namespace inferplan

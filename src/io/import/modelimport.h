@@ -18,15 +18,4 @@ struct ModelImport {
 [[nodiscard]] ModelImport assembleModel(std::span<const Imported> files, const RunDetails& details,
                                         const Catalog& catalog, const ModelProfile* base = nullptr);
 
-/// Says what is lacking and which flags of the import command give it.
-[[nodiscard]] std::string askFor(const std::set<Detail>& lacks, const ModelImport& model);
-
-/// The profile in any file that describes a model fully. Throws InputError.
-[[nodiscard]] ModelImport importModel(const std::filesystem::path& path, const Catalog& catalog,
-                                      const ImportHints& hints = {});
-
-/// The one curve of a benchmark or a profile, whatever its device. Throws InputError.
-[[nodiscard]] BatchCurve importCurve(const std::filesystem::path& path, const Catalog& catalog,
-                                     const Answers& answers = {});
-
 } // namespace inferplan

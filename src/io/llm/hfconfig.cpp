@@ -113,11 +113,4 @@ const LanguageModel& exampleLanguageModel() {
     return model;
 }
 
-std::string noFleetForTokenStreams(std::string_view origin) {
-    return phrase("{} configures a language model. Fleet sizing for token streams is not offered: "
-                  "\"inferplan-cli explain --model FILE\" and the Hardware tab give a language model's size and "
-                  "ceilings. To plan for a model that answers in one pass, load its ONNX export.",
-                  origin);
-}
-
 } // namespace inferplan

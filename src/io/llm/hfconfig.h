@@ -18,7 +18,4 @@ class JsonDocument;
 /// The model that is shown until the user loads one.
 [[nodiscard]] const LanguageModel& exampleLanguageModel();
 
-/// What to tell someone who gives such a file where a model to plan for is expected.
-[[nodiscard]] std::string noFleetForTokenStreams(std::string_view origin);
-
 } // namespace inferplan

@@ -1,32 +1,15 @@
 #include "io/table/question.h"
 
-#include "core/text/shell.h"
 #include "core/text/text.h"
 #include "io/table/words.h"
 
 #include <algorithm>
 
 namespace inferplan {
-namespace {
-
-std::string withFlags(std::string_view origin, const Question& question) {
-    constexpr std::size_t mostListed = 25;
-    std::string message = phrase("{}: {} Answer with one of:", origin, question.text);
-    for (std::size_t index = 0; index < std::min(question.choices.size(), mostListed); ++index) {
-        const auto& [answer, meaning] = question.choices[index];
-        message += fmt::format("\n  --{} {}", nameOf(question.doubt), shellWord(answer));
-        if (meaning != answer)
-            message += "    # " + meaning;
-    }
-    if (question.choices.size() > mostListed)
-        message += "\n  " + phrase("and {} more", question.choices.size() - mostListed);
-    return message;
-}
-
-} // namespace
 
 OpenQuestion::OpenQuestion(std::string_view origin, Question question)
-    : InputError(withFlags(origin, question)), m_question(std::make_shared<const Question>(std::move(question))) {}
+    : InputError(phrase("{}: {}", origin, question.text)),
+      m_question(std::make_shared<const Question>(std::move(question))) {}
 
 std::size_t Source::ask(const Question& question) const {
     const auto given = answers.find(question.doubt);

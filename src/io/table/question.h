@@ -11,7 +11,7 @@
 
 namespace inferplan {
 
-/// What a file can leave unsaid. Each name is also the command-line flag that answers it.
+/// What a file can leave unsaid.
 enum class Doubt { Values, Dates, Series, Decimal, TimeUnit };
 
 template <>
@@ -23,7 +23,7 @@ using Answers = std::map<Doubt, std::string>;
 
 struct Question {
     struct Choice {
-        std::string answer; ///< As typed after the flag.
+        std::string answer; ///< It identifies the choice, and never changes.
         std::string meaning;
     };
 
@@ -32,7 +32,7 @@ struct Question {
     std::vector<Choice> choices;
 };
 
-/// Reading cannot go on without a guess. The window puts the question; the message gives the flags that answer it.
+/// Reading cannot go on without a guess. The front end puts the question to the user.
 class OpenQuestion : public InputError {
 public:
     OpenQuestion(std::string_view origin, Question question);

@@ -30,8 +30,6 @@ std::string burstinessText(double burstiness) {
     return phrase("{}: {} (1)", formatNumber(burstiness), kind);
 }
 
-} // namespace
-
 std::string setupName(const RunSetup& setup) {
     return joined({setup.device, setup.cores && setup.side != Side::Gpu ? formatCount(*setup.cores, "core") : "",
                    setup.precision ? displayName(*setup.precision) : "",
@@ -58,14 +56,14 @@ Table batchTimeTable(const BatchCurve& curve) {
     return table;
 }
 
-Chart batchTimeChart(const std::vector<CurveOfSetup>& curves, int batchLimit) {
+/// Draws the points, the curve between them and its extension.
+Chart measuredTimesChart(const std::vector<CurveOfSetup>& curves, int batchLimit) {
     constexpr std::size_t mostDrawn = 4;
     Chart chart{.title = curves.size() > mostDrawn
                              ? phrase("Time of a batch, first {} of {} setups", mostDrawn, curves.size())
                              : phrase("Time of a batch"),
                 .x = {.title = phrase("Batch size"), .notation = Notation::Whole, .from = 0},
-                .y = {.title = phrase("Time (ms)"), .unit = "ms", .from = 0},
-                .emptyMessage = curves.empty() ? phrase("The curve appears once a batch size is known.") : ""};
+                .y = {.title = phrase("Time (ms)"), .unit = "ms", .from = 0}};
     for (std::size_t index = 0; index < std::min(curves.size(), mostDrawn); ++index) {
         const BatchCurve& curve = curves[index].curve;
         const Role role = roleOfCurve(curves[index], index);
@@ -100,13 +98,6 @@ Table modelFacts(const ModelProfile& profile) {
     if (!profile.layers.empty())
         table.rows.push_back({phrase("Layers"), formatWhole(static_cast<double>(profile.layers.size()))});
     return table;
-}
-
-Table languageModelFacts(const LanguageModel& model) {
-    return {{{}, {}},
-            {{phrase("Language model"), model.name},
-             {phrase("Parameters"), formatLarge(model.parameters)},
-             {phrase("Used for one token"), formatLarge(model.activeParameters)}}};
 }
 
 Table batchingFacts(const Batching& batching) {
@@ -158,6 +149,84 @@ Chart recordingChart(const Recording& recording) {
             .y = {.title = phrase("Requests/s"), .unit = phrase("requests/s"), .from = 0},
             .series = {std::move(traffic)},
             .guides = {{.across = Guide::Across::Y, .at = recording.mean.value, .label = phrase("Average")}}};
+}
+
+void addFacts(ImportPreview& preview, const Table& facts) {
+    std::ranges::copy(facts.rows, std::back_inserter(preview.facts.rows));
+}
+
+void addCurves(ImportPreview& preview, const std::vector<CurveOfSetup>& curves) {
+    for (const auto& [curve, setup] : curves) {
+        Table table = batchTimeTable(curve);
+        const std::string name = setupName(setup);
+        if (curves.size() > 1) {
+            table.columns.push_back({phrase("Run on")});
+            for (std::vector<std::string>& row : table.rows)
+                row.push_back(name);
+        } else {
+            preview.notes.insert(preview.notes.begin(), describeFit(curve));
+            if (!name.empty())
+                preview.facts.rows.push_back({phrase("Run on"), name});
+        }
+        preview.timings.columns = table.columns;
+        std::ranges::move(table.rows, std::back_inserter(preview.timings.rows));
+    }
+}
+
+} // namespace
+
+ImportPreview previewOf(const ImportSummary& summary, int batchLimit) {
+    ImportPreview preview{.notes = summary.notes};
+    if (summary.model)
+        addFacts(preview, modelFacts(*summary.model));
+    addCurves(preview, summary.curves);
+    if (!summary.curves.empty())
+        preview.charts.push_back(measuredTimesChart(summary.curves, batchLimit));
+    else if (summary.model && summary.model->timings.empty() && !summary.model->layers.empty() &&
+             !summary.model->classical)
+        preview.notes.push_back(phrase("Its batch times will be estimated. Import a benchmark of it to measure them."));
+    if (summary.batching)
+        addFacts(preview, batchingFacts(*summary.batching));
+    if (summary.recording) {
+        addFacts(preview, recordingFacts(*summary.recording));
+        preview.charts.push_back(recordingChart(*summary.recording));
+    }
+    if (summary.sizedFor) {
+        const std::string peak = formatRate(*summary.sizedFor);
+        preview.facts.rows.push_back(
+            {phrase("Sized for"), summary.recording->log ? phrase("{} with the log's own bursts", peak) : peak});
+    }
+    for (const RunSetup& setup : summary.plannable) {
+        const std::string name = phrase("{} in {}", setup.device, displayName(*setup.precision));
+        preview.plannableSetups = joined({preview.plannableSetups, name}, phrase(" and "));
+    }
+    return preview;
+}
+
+std::string noFleetForTokenStreams(std::string_view explainer) {
+    return phrase("Fleet sizing for token streams is not offered: {} gives a language model's size and ceilings. To "
+                  "plan for a model that answers in one pass, load its ONNX export.",
+                  explainer);
+}
+
+std::string describeImportProblem(const std::exception& error, std::string_view explainer) {
+    const auto* file = dynamic_cast<const UnplannableFile*>(&error);
+    if (!file)
+        return error.what();
+    if (file->lacks == UnplannableFile::Lacks::SinglePassModel)
+        return phrase("{} {}", error.what(), noFleetForTokenStreams(explainer));
+    return phrase("{} Instead run, for each batch size: {}", error.what(),
+                  file->lacks == UnplannableFile::Lacks::ServerBatchTimes
+                      ? "perf_analyzer -m MODEL -b BATCH --concurrency-range 1"
+                      : phrase("trtexec --onnx=MODEL.onnx --shapes=INPUT:BATCHx3x224x224 on a GPU, or benchmark_app -m "
+                               "MODEL -hint latency -b BATCH on a CPU."));
+}
+
+Table languageModelFacts(const LanguageModel& model) {
+    return {{{}, {}},
+            {{phrase("Language model"), model.name},
+             {phrase("Parameters"), formatLarge(model.parameters)},
+             {phrase("Used for one token"), formatLarge(model.activeParameters)}}};
 }
 
 } // namespace inferplan

@@ -1,26 +1,27 @@
 #pragma once
 
-#include "core/planning/runsetup.h"
-#include "core/traffic/recording.h"
+#include "core/planning/importsummary.h"
 #include "present/section.h"
 
 namespace inferplan {
 
-// What was read from the user's files, for the import command and the import dialog.
+/// What was read from the user's files, as the import command and the import dialog show it.
+struct ImportPreview {
+    Table facts{{{}, {}}};
+    Table timings;
+    std::vector<Chart> charts;
+    std::vector<std::string> notes;
+    std::string plannableSetups; ///< It is empty when the cloud rents nothing that was measured.
+};
 
-/// "NVIDIA T4, FP16, TensorRT". Empty when nothing is known.
-[[nodiscard]] std::string setupName(const RunSetup& setup);
-/// "2.2 ms + 0.77 ms per item", and beyond which batch that is a guess.
-[[nodiscard]] std::string describeFit(const BatchCurve& curve);
-[[nodiscard]] Table batchTimeTable(const BatchCurve& curve);
-/// The points, the curve between them and its extension, out to at least `batchLimit`.
-[[nodiscard]] Chart batchTimeChart(const std::vector<CurveOfSetup>& curves, int batchLimit);
+/// The chart of batch times reaches at least to `batchLimit`.
+[[nodiscard]] ImportPreview previewOf(const ImportSummary& summary, int batchLimit);
 
-[[nodiscard]] Table modelFacts(const ModelProfile& profile);
+// `explainer` is the front end's own command or tab that explains a language model.
+[[nodiscard]] std::string noFleetForTokenStreams(std::string_view explainer);
+/// The error's message, and what to do instead where a file cannot be planned with.
+[[nodiscard]] std::string describeImportProblem(const std::exception& error, std::string_view explainer);
+
 [[nodiscard]] Table languageModelFacts(const LanguageModel& model);
-[[nodiscard]] Table batchingFacts(const Batching& batching);
-
-[[nodiscard]] Table recordingFacts(const Recording& recording);
-[[nodiscard]] Chart recordingChart(const Recording& recording);
 
 } // namespace inferplan

@@ -79,8 +79,8 @@ TEST(BenchmarkOutput, WithoutBatchTimesSaysWhatToRun) {
         const char* text;
         const char* advice;
     } cases[] = {
-        {"Model,Batch,Concurrency,Model Config Path,p99 Latency (ms)\na,1,1,a_config_0,3\n", "perf_analyzer -m MODEL"},
-        {"MLPerf Results Summary\nScenario : Server\n", "trtexec --onnx"},
+        {"Model,Batch,Concurrency,Model Config Path,p99 Latency (ms)\na,1,1,a_config_0,3\n", "holds no batch times"},
+        {"MLPerf Results Summary\nScenario : Server\n", "holds no batch times"},
         {"&&&& RUNNING TensorRT.trtexec # trtexec\n&&&& PASSED TensorRT.trtexec # trtexec\n", "--skipInference"},
         {"&&&& FAILED TensorRT.trtexec # trtexec\n", "failed"},
         {"Concurrency,Inferences/Second,p50 latency\n1,90,11000\n", "includes queueing"},

@@ -71,7 +71,7 @@ TEST(TimingTable, AsksRatherThanGuesses) {
     EXPECT_EQ(batchesAndMs(wide, {{Doubt::Series, "L4"}}), (Pairs{{1, 2}, {8, 5}}));
 
     const char* models = "model,batch,latency_ms\nsmall,1,2\nlarge,1,9\n";
-    EXPECT_THAT(importRefusal(models), HasSubstr("--series large"));
+    EXPECT_EQ(doubtAsked(models), Doubt::Series);
     EXPECT_EQ(batchesAndMs(models, {{Doubt::Series, "LARGE"}}), (Pairs{{1, 9}}));
     EXPECT_THAT(importRefusal(models, {{Doubt::Series, "huge"}}), HasSubstr("\"huge\" is not one of the choices"));
 }

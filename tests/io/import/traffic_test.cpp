@@ -137,7 +137,7 @@ TEST(TrafficImport, RefusesWhatIsNotTraffic) {
         {"1738317600.25\n1738317600.25\n1738317600.25\n", "no time"},
         {"time,rps\n10:00,\n10:01,\n", "no values"},
         {"time,rps\n10:00,5\n10:01,6\nsoon,7\n", "line 4: \"soon\""},
-        {"time,cpu\n10:00,5%\n10:01,7%\n", "--values"},
+        {"time,cpu\n10:00,5%\n10:01,7%\n", "rates, counts or running totals"},
         {"time,value\n10:00,5 kB/s\n10:01,7 kB/s\n", "not an amount of requests"},
         {"date,rps\n13/01/2025,5\n01/14/2025,7\n", "Write all dates one way"},
         {prometheusAnswer(""), "matched no series"},

@@ -115,8 +115,8 @@ TEST(PriceTable, RefusesWhatItWouldHaveToGuess) {
         {"instance,price,currency\ng4dn.xlarge,0.45,GBP\n", "not USD"},
         {"instance,price\ng4dn.xlarge,-0.45\n", "cannot be a price"},
         {"instance,list price,our price\ng4dn.xlarge,0.5,0.45\n", "could be the price"},
-        {"instance;price\ng5.12xlarge;5,125\n", "--decimal"},
-        {"instance,price,date\ng4dn.xlarge,0.45,01/02/2026\n", "--dates"},
+        {"instance;price\ng5.12xlarge;5,125\n", "the number 5125 or 5.125"},
+        {"instance,price,date\ng4dn.xlarge,0.45,01/02/2026\n", "01/02/2026"},
         {R"({"name": "a model"})", "describe-instance-types"},
     };
     for (const auto& row : cases)

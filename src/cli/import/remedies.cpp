@@ -1,0 +1,113 @@
+#include "cli/import/remedies.h"
+
+#include "core/text/shell.h"
+#include "core/text/text.h"
+#include "io/table/words.h"
+#include "present/import/preview.h"
+
+#include <algorithm>
+
+namespace inferplan {
+namespace {
+
+std::string withFlags(std::string_view asked, const Question& question) {
+    constexpr std::size_t maxListed = 25;
+    std::string message = phrase("{} Answer with one of:", asked);
+    for (std::size_t index = 0; index < std::min(question.choices.size(), maxListed); ++index) {
+        const auto& [answer, meaning] = question.choices[index];
+        message += fmt::format("\n  --{} {}", nameOf(question.doubt), shellWord(answer));
+        if (meaning != answer)
+            message += "    # " + meaning;
+    }
+    if (question.choices.size() > maxListed)
+        message += "\n  " + phrase("and {} more", question.choices.size() - maxListed);
+    return message;
+}
+
+std::string explainCommand() {
+    return "\"inferplan-cli explain --model FILE\"";
+}
+
+std::string askForBatch(const std::vector<UnbatchedTiming>& unbatched) {
+    if (unbatched.size() > 1)
+        return phrase("the batch of each of {} timings, in order: --batch N,N,...", unbatched.size());
+    const UnbatchedTiming& timing = unbatched.front();
+    const std::string request = phrase("the batch that took {:.6g} ms: --batch N", inMilliseconds(timing.time));
+    return timing.likelyBatch ? phrase("{} (probably {})", request, *timing.likelyBatch) : request;
+}
+
+std::string askForOne(Detail detail, const ModelImport& model) {
+    switch (detail) {
+    case Detail::Batch:
+        return askForBatch(model.measured.unbatched);
+    case Detail::Device: {
+        const auto unknown = std::ranges::find(model.measured.curves, false, &MeasuredCurve::knownDevice);
+        const std::string request = phrase("the device: --device with a GPU such as t4 or an instance type");
+        return unknown->setup.device.empty()
+                   ? request
+                   : phrase("{} (the catalog has no \"{}\")", request, excerpt(unknown->setup.device));
+    }
+    case Detail::Cores:
+        return phrase("the physical cores that one batch ran on: --cores N");
+    case Detail::Precision:
+        return phrase("the precision: --precision fp32, fp16, int8 or another");
+    case Detail::Shape:
+        break;
+    }
+    if (model.openInput->isSequence)
+        return phrase("the sequence length in tokens: --shape {}, for example", model.openInput->example);
+    return phrase("the shape of the input \"{}\": --shape {}, for example", model.openInput->name,
+                  model.openInput->example);
+}
+
+} // namespace
+
+std::string withRemedy(const InputError& error) {
+    const auto* open = dynamic_cast<const OpenQuestion*>(&error);
+    return open ? withFlags(error.what(), open->question()) : describeImportProblem(error, explainCommand());
+}
+
+std::string languageModelRemedy() {
+    return noFleetForTokenStreams(explainCommand());
+}
+
+std::string askFor(const std::set<Detail>& lacks, const ModelImport& model) {
+    std::string message = phrase("To plan with it, also give");
+    for (const Detail detail : lacks)
+        message += "\n  " + askForOne(detail, model);
+    return message;
+}
+
+ModelImport importModel(const std::filesystem::path& path, const Catalog& catalog, ImportHints hints) {
+    hints.answers[Doubt::Values] = "timings"; // Whatever a table looks like, it was not given as traffic.
+    const Imported file = importFile(path, catalog, hints);
+    ModelImport model = assembleModel({&file, 1}, {}, catalog);
+    if (model.measured.lacks == std::set{Detail::Shape})
+        throw InputError(phrase("{}: {}", file.origin, askFor(model.measured.lacks, model)));
+    if (!model.measured.lacks.empty()) {
+        throw InputError(
+            phrase("{}: {}\nGive that to \"inferplan-cli import\" with -o PROFILE, and plan with the profile.",
+                   file.origin, askFor(model.measured.lacks, model)));
+    }
+    return model;
+}
+
+BatchCurve importCurve(const std::filesystem::path& path, const Catalog& catalog, Answers answers) {
+    answers[Doubt::Values] = "timings";
+    const Imported file = importFile(path, catalog, {answers});
+    const ModelImport model = assembleModel({&file, 1}, {}, catalog);
+    if (model.measured.lacks.contains(Detail::Batch)) {
+        throw InputError(phrase("{}: It does not state its batch. Make a profile of it with \"inferplan-cli import\" "
+                                "and --batch.",
+                                file.origin));
+    }
+    const std::size_t curves = file.as<Benchmark>() ? model.measured.curves.size() : model.profile.timings.size();
+    if (curves != 1) {
+        throw InputError(phrase("{}: It holds {} curves of batch times, and one is needed, such as a table of "
+                                "batch,latency_ms.",
+                                file.origin, curves));
+    }
+    return file.as<Benchmark>() ? *model.measured.curves.front().curve() : model.profile.timings.front().curve;
+}
+
+} // namespace inferplan

@@ -1,0 +1,109 @@
+#include "io/import/importflow.h"
+
+#include "core/planning/edits.h"
+#include "core/text/text.h"
+#include "io/import/devices.h"
+#include "io/scenario/checks.h"
+#include "io/table/words.h"
+#include "io/traffic/growth.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace inferplan {
+namespace {
+
+template <class Content>
+const Content* atMostOne(std::span<const Imported> files) {
+    const Imported* found = nullptr;
+    for (const Imported& file : files) {
+        if (file.is<Content>() && found)
+            throw InputError(phrase("{} and {} set the same thing. Import one of them.", found->origin, file.origin));
+        found = file.is<Content>() ? &file : found;
+    }
+    return found ? found->as<Content>() : nullptr;
+}
+
+void applyModel(CombinedImport& combined, const ImportChoices& choices, const Catalog& catalog) {
+    Scenario& scenario = *combined.scenario;
+    if (combined.hasOnlyTimings && choices.timedModel == scenario.model)
+        scenario.model = combined.model->profile;
+    else
+        setModel(scenario, combined.model->profile);
+
+    Scenario moved = scenario;
+    std::vector<RunSetup>& plannable = combined.summary.plannable;
+    for (const Timing& timing : combined.model->timings) {
+        const std::optional side = sideOfDevice(timing.device, catalog);
+        if (std::ranges::count(plannable, side, &RunSetup::side) == 0 && planWithTiming(moved, timing, catalog))
+            plannable.push_back(
+                {.device = nameOfDevice(timing.device, catalog), .side = side, .precision = timing.precision});
+    }
+    if (plannable.empty() && !combined.model->timings.empty()) {
+        combined.summary.notes.push_back(phrase("The plan's cloud has no machine like the one measured, so these times "
+                                                "will only correct the estimates for other machines."));
+    }
+    if (choices.planWithTimings)
+        scenario = std::move(moved);
+}
+
+void applyParts(CombinedImport& combined, const ImportChoices& choices, const Catalog& catalog) {
+    Scenario& scenario = *combined.scenario;
+    ImportSummary& summary = combined.summary;
+    if (summary.batching) {
+        summary.batching->jitter = scenario.batching.jitter;
+        scenario.batching = *summary.batching;
+    }
+    if (combined.model)
+        applyModel(combined, choices, catalog);
+    if (summary.recording) {
+        applyRecording(scenario, *summary.recording);
+        summary.sizedFor = scenario.traffic.peak;
+    }
+    checkScenario(scenario, catalog);
+}
+
+} // namespace
+
+CombinedImport combineImports(std::span<const Imported> files, const ImportChoices& choices,
+                              std::optional<Scenario> scenario, const Catalog& catalog) {
+    CombinedImport combined;
+    ImportSummary& summary = combined.summary;
+    std::vector<Imported> modelFiles;
+    std::ranges::copy_if(files, std::back_inserter(modelFiles),
+                         [](const Imported& file) { return !file.is<TritonConfig>() && !file.is<TrafficFile>(); });
+    if (!modelFiles.empty()) {
+        combined.hasOnlyTimings = std::ranges::all_of(modelFiles, &Imported::is<Benchmark>);
+        const ModelImport& model = combined.model.emplace(
+            assembleModel(modelFiles, choices.details, catalog, choices.timedModel ? &*choices.timedModel : nullptr));
+        summary = {.model = model.profile, .curves = model.measured.toShow(catalog), .notes = model.measured.notes};
+    }
+    if (const auto* config = atMostOne<TritonConfig>(files)) {
+        summary.batching = config->batching;
+        std::ranges::copy(config->warnings, std::back_inserter(summary.notes));
+    }
+    if (const auto* traffic = atMostOne<TrafficFile>(files)) {
+        summary.recording = traffic->recording;
+        std::ranges::copy(traffic->notes, std::back_inserter(summary.notes));
+    }
+    if (scenario && (!combined.model || combined.model->measured.lacks.empty())) {
+        combined.scenario = std::move(scenario);
+        applyParts(combined, choices, catalog);
+    }
+    return combined;
+}
+
+bool seemToBeTimingsOf(std::span<const Imported> files, const ModelProfile& model) {
+    const auto letters = [](std::string_view name) {
+        const Words words(name);
+        return std::accumulate(words.list().begin(), words.list().end(), std::string());
+    };
+    return model.id.empty() || std::ranges::any_of(files, [&](const Imported& file) {
+               const auto* benchmark = file.as<Benchmark>();
+               const std::string fileName = std::filesystem::path(file.origin).filename().string();
+               return benchmark && mentions(letters(benchmark->measurements.front().setup.model + " " + fileName),
+                                            letters(model.id));
+           });
+}
+
+} // namespace inferplan
