@@ -2,21 +2,17 @@
 
 #include "core/scenario/scenario.h"
 #include "core/text/inputerror.h"
+#include "core/text/strings.h"
 #include "core/text/suggestion.h"
 #include "core/text/text.h"
+#include "io/table/numbers.h"
 #include "present/format.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 namespace inferplan {
 namespace {
-
-std::string_view withoutSpaces(std::string_view text) {
-    text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
-    return text.substr(0, text.find_last_not_of(' ') + 1);
-}
 
 int wholeIn(std::string_view flag, std::string_view value, int least, int most) {
     const double number = numberIn(flag, value, least, most);
@@ -28,16 +24,13 @@ int wholeIn(std::string_view flag, std::string_view value, int least, int most) 
 } // namespace
 
 double numberIn(std::string_view flag, std::string_view value, double least, double most) {
-    std::string_view digits = withoutSpaces(value);
-    if (digits.starts_with('+'))
-        digits.remove_prefix(1);
-    double number = 0;
-    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
-    if (digits.find(',') != std::string_view::npos)
+    if (mentions(value, ","))
         throw InputError(phrase("{}: the comma in \"{}\" is ambiguous. Write numbers as 1500 or 1.5.", flag, value));
-    if (error == std::errc::invalid_argument || end != digits.data() + digits.size() || !std::isfinite(number))
+    const std::optional<WrittenNumber> written = readNumber(withoutBlanks(value));
+    if (!written || !written->withPoint || !written->unit.empty())
         throw InputError(phrase("{} needs a plain number, not \"{}\".", flag, value));
-    if (error != std::errc{} || number < least || number > most) {
+    const double number = *written->withPoint;
+    if (number < least || number > most) {
         throw InputError(
             phrase("{} must be from {} to {}, not {}.", flag, formatNumber(least, 6), formatNumber(most, 6), value));
     }
@@ -51,7 +44,7 @@ std::string suggestionFor(std::string_view typed, const std::vector<std::string>
 
 std::size_t indexIn(std::string_view flag, std::string_view value, std::span<const std::string_view> names) {
     const auto found = std::ranges::find_if(
-        names, [value](std::string_view name) { return equalsIgnoringCase(name, withoutSpaces(value)); });
+        names, [value](std::string_view name) { return equalsIgnoringCase(name, withoutBlanks(value)); });
     if (found != names.end())
         return static_cast<std::size_t>(found - names.begin());
     const std::vector<std::string> choices(names.begin(), names.end());
@@ -74,7 +67,7 @@ std::vector<std::string> Arguments::list(std::string_view flag) const {
     const auto value = text(flag);
     for (std::size_t start = 0; value && start <= value->size();) {
         const std::size_t end = std::min(value->find(',', start), value->size());
-        parts.emplace_back(withoutSpaces(std::string_view(*value).substr(start, end - start)));
+        parts.emplace_back(withoutBlanks(std::string_view(*value).substr(start, end - start)));
         start = end + 1;
     }
     return parts;

@@ -1,11 +1,11 @@
 #include "app/widgets/numberbox.h"
 
 #include "app/widgets/qttext.h"
+#include "io/table/numbers.h"
 #include "present/format.h"
 
 #include <QKeyEvent>
 #include <QLineEdit>
-#include <QRegularExpression>
 #include <QToolTip>
 
 #include <cmath>
@@ -20,23 +20,15 @@ QString boxDigits(double value) {
 } // namespace
 
 std::optional<double> parseTypedNumber(QString text, const QLocale& locale) {
-    static const QRegularExpression spaces(R"([\s_'])", QRegularExpression::UseUnicodePropertiesOption);
-    static const QRegularExpression commaGroups(R"(^[1-9]\d{0,2}(,\d{3})+(\.\d*)?$)");
-    static const QRegularExpression pointGroups(R"(^[1-9]\d{0,2}((\.\d{3})+,\d*|(\.\d{3}){2,})$)");
-    text.remove(spaces);
-    const bool thousands = text.endsWith(u'k', Qt::CaseInsensitive);
-    if (thousands)
-        text.chop(1);
-    const bool loneDecimalComma = locale.decimalPoint() == "," && text.count(u',') == 1 && !text.contains(u'.');
-    if (commaGroups.match(text).hasMatch() && !loneDecimalComma)
-        text.remove(u',');
-    else if (pointGroups.match(text).hasMatch())
-        text.remove(u'.');
-    bool isNumber = false;
-    const double value = text.replace(u',', u'.').toDouble(&isNumber);
-    if (!isNumber || !std::isfinite(value))
+    const std::string typed = text.remove(u'_').simplified().toStdString();
+    std::optional<WrittenNumber> written = readNumber(typed);
+    const double multiplier = written ? takeMultiplier(written->unit) : 1;
+    if (!written || !written->unit.empty())
         return std::nullopt;
-    return thousands ? value * 1000 : value;
+    const bool hasDecimalComma = locale.decimalPoint() == "," && text.contains(u',') && written->withComma;
+    const double value =
+        multiplier * (hasDecimalComma || !written->withPoint ? *written->withComma : *written->withPoint);
+    return std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
 
 NumberBox::NumberBox(QWidget* parent) : QAbstractSpinBox(parent) {

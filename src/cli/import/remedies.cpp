@@ -1,8 +1,8 @@
 #include "cli/import/remedies.h"
 
 #include "core/text/shell.h"
+#include "core/text/strings.h"
 #include "core/text/text.h"
-#include "io/table/words.h"
 #include "present/import/preview.h"
 
 #include <algorithm>

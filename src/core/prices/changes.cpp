@@ -1,6 +1,7 @@
 #include "core/prices/changes.h"
 
 #include "core/scenario/scenario.h"
+#include "core/text/strings.h"
 
 #include <algorithm>
 
@@ -8,9 +9,7 @@ namespace inferplan {
 namespace {
 
 std::strong_ordering compareIgnoringCase(std::string_view a, std::string_view b) {
-    const auto lower = [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; };
-    return std::lexicographical_compare_three_way(a.begin(), a.end(), b.begin(), b.end(),
-                                                  [&](char x, char y) { return lower(x) <=> lower(y); });
+    return asciiLower(a) <=> asciiLower(b);
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "core/text/suggestion.h"
 
+#include "core/text/strings.h"
 #include "core/text/text.h"
 
 #include <algorithm>
@@ -13,7 +14,7 @@ std::string foldedName(std::string_view name) {
     std::string folded;
     for (const char c : name) {
         if (c != '_' && c != '-' && c != ' ')
-            folded += c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+            folded += asciiLower(c);
     }
     return folded;
 }
@@ -83,16 +84,7 @@ std::string suggestion(std::string_view typed, const std::vector<std::string>& n
 }
 
 std::string inQuotes(std::string_view text) {
-    constexpr std::size_t longestShown = 60;
-    std::string shown;
-    for (const char c : text) {
-        const auto byte = static_cast<unsigned char>(c);
-        const bool startsCharacter = (byte & 0xC0U) != 0x80U;
-        if (shown.size() >= longestShown && startsCharacter)
-            return '"' + shown + "...\"";
-        shown += byte < 0x20U ? ' ' : c;
-    }
-    return '"' + shown + '"';
+    return '"' + excerpt(text) + '"';
 }
 
 } // namespace inferplan

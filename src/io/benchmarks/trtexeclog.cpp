@@ -1,7 +1,7 @@
+#include "core/text/strings.h"
 #include "core/text/text.h"
 #include "io/benchmarks/fields.h"
 #include "io/benchmarks/logsection.h"
-#include "io/table/words.h"
 
 #include <filesystem>
 #include <map>

@@ -1,7 +1,6 @@
 #include "core/text/text.h"
 #include "io/benchmarks/benchmark.h"
 #include "io/json/reader.h"
-#include "io/table/words.h"
 
 #include <algorithm>
 

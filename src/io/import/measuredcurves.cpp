@@ -1,9 +1,9 @@
 #include "io/import/measuredcurves.h"
 
+#include "core/text/strings.h"
 #include "core/text/text.h"
 #include "io/import/crosschecks.h"
 #include "io/import/devices.h"
-#include "io/table/words.h"
 
 #include <algorithm>
 

@@ -2,11 +2,11 @@
 
 #include "core/estimation/curvesource.h"
 #include "core/planning/importsummary.h"
+#include "core/text/strings.h"
 #include "core/text/text.h"
 #include "io/benchmarks/fields.h"
 #include "io/builtin/builtin.h"
 #include "io/scenario/checks.h"
-#include "io/table/words.h"
 
 #include <algorithm>
 

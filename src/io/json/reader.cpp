@@ -1,6 +1,7 @@
 #include "io/json/reader.h"
 
 #include "core/text/inputerror.h"
+#include "core/text/strings.h"
 #include "core/text/suggestion.h"
 #include "core/text/text.h"
 #include "io/files/textdecoding.h"
@@ -191,6 +192,13 @@ JsonValue JsonDocument::root() const& {
 
 const std::string& JsonDocument::origin() const {
     return m_file->origin;
+}
+
+bool isJsonWithKeys(std::string_view text, std::initializer_list<std::string_view> keys) {
+    const std::size_t first = text.find_first_not_of(" \t\r\n");
+    return first != std::string_view::npos && (text[first] == '{' || text[first] == '[') &&
+           std::ranges::all_of(keys,
+                               [text](std::string_view key) { return mentions(text, '"' + std::string(key) + '"'); });
 }
 
 } // namespace inferplan

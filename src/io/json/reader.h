@@ -120,4 +120,7 @@ private:
     std::shared_ptr<const ParsedJson> m_file;
 };
 
+/// Whether the text opens a JSON object or list and has all of these keys somewhere.
+[[nodiscard]] bool isJsonWithKeys(std::string_view text, std::initializer_list<std::string_view> keys);
+
 } // namespace inferplan

@@ -1,10 +1,10 @@
 #include "io/llm/hfconfig.h"
 
 #include "core/explain/decode.h"
+#include "core/text/strings.h"
 #include "core/text/text.h"
 #include "io/builtin/embedded.h"
 #include "io/llm/hfshape.h"
-#include "io/table/words.h"
 
 #include <algorithm>
 

@@ -1,10 +1,10 @@
 #include "io/llm/hfencoder.h"
 
+#include "core/text/strings.h"
 #include "core/text/text.h"
 #include "core/workload/encoder.h"
 #include "io/llm/hfconfig.h"
 #include "io/llm/hfshape.h"
-#include "io/table/words.h"
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "io/onnx/inputs.h"
 
 #include "core/text/inputerror.h"
+#include "core/text/strings.h"
 #include "core/text/text.h"
 
 #include <algorithm>
@@ -12,21 +13,20 @@ using Axes = std::vector<Axis>;
 
 constexpr std::size_t maxInputs = 5000;
 
-bool mentions(std::string_view name, std::string_view word) {
-    const auto sameLetter = [](char a, char b) { return a == b || (a >= 'A' && a <= 'Z' && a - 'A' + 'a' == b); };
-    return !std::ranges::search(name, word, sameLetter).empty();
+bool nameHas(std::string_view name, std::string_view word) {
+    return mentions(asciiLower(name), word);
 }
 
 bool isCache(const Declaration& input) {
-    return mentions(input.name, "past") || mentions(input.name, "cache");
+    return nameHas(input.name, "past") || nameHas(input.name, "cache");
 }
 
 std::optional<std::size_t> batchAxisOf(const Axes& axes) {
-    const auto named = std::ranges::find_if(axes, [](const Axis& axis) { return mentions(axis.name, "batch"); });
+    const auto named = std::ranges::find_if(axes, [](const Axis& axis) { return nameHas(axis.name, "batch"); });
     if (named != axes.end())
         return named - axes.begin();
     if (axes.size() == 3 && axes[0].size != 1 && axes[1].size == 1 && axes[2].size &&
-        (axes[0].size || mentions(axes[0].name, "seq")))
+        (axes[0].size || nameHas(axes[0].name, "seq")))
         return 1; // A sequence, as recurrent operators lay it out.
     const bool isLonePicture = axes.size() == 3 && axes[1].size.value_or(64) >= 64 &&
                                (axes[0].size == 3 || (axes[0].size >= 64 && axes[2].size == 3));
@@ -56,7 +56,7 @@ bool isRecurrentState(const Declaration& input, const Graph& graph) {
         return (node.op == "LSTM" || node.op == "GRU" || node.op == "RNN") && node.inputs.size() > firstInitialState &&
                std::find(node.inputs.begin() + firstInitialState, node.inputs.end(), input.name) != node.inputs.end();
     };
-    if (mentions(input.name, "state") || std::ranges::any_of(graph.nodes, startsFromIt))
+    if (nameHas(input.name, "state") || std::ranges::any_of(graph.nodes, startsFromIt))
         return true;
     return &input != &graph.inputs.front() && graph.outputs.size() > 1 &&
            std::any_of(graph.outputs.begin() + 1, graph.outputs.end(),
@@ -73,7 +73,7 @@ const Declaration& mainInputOf(const Graph& graph) {
         double size = 1;
         for (const Axis& axis : input.axes.value_or(Axes()))
             size *= static_cast<double>(axis.size.value_or(1));
-        const bool isAuxiliary = isCache(input) || mentions(input.name, "mask") || isRecurrentState(input, graph);
+        const bool isAuxiliary = isCache(input) || nameHas(input.name, "mask") || isRecurrentState(input, graph);
         return std::tuple(!isAuxiliary, input.axes ? input.axes->size() : 0, isOpen(input), size);
     });
 }
@@ -82,7 +82,7 @@ std::int64_t exampleSize(const Axes& axes, std::size_t axis) {
     const bool isPicture = axes.size() >= 4 || (axes.size() == 3 && !batchAxisOf(axes));
     if (!isPicture)
         return 128;
-    return mentions(axes[axis].name, "channel") || (axis == 1 && axes.size() == 4 && axes[3].size != 3) ? 3 : 224;
+    return nameHas(axes[axis].name, "channel") || (axis == 1 && axes.size() == 4 && axes[3].size != 3) ? 3 : 224;
 }
 
 template <class List, class Spell>
@@ -152,7 +152,7 @@ Shape sizeFurtherInput(const Declaration& input, const Shape& main, SizedInputs&
             shape.push_back(axis.size ? *axis.size : sized.binding.axes.at(axis.name));
         } else if (index == batchAxisOf(axes) || axes.size() == 1) {
             shape.push_back(sized.batch);
-        } else if (isCache(input) && !mentions(input.name, "encoder")) {
+        } else if (isCache(input) && !nameHas(input.name, "encoder")) {
             shape.push_back(0);
         } else {
             shape.push_back(axes.size() == main.size() ? main[index] : exampleSize(axes, index));

@@ -4,6 +4,7 @@
 #include "core/text/text.h"
 #include "io/files/files.h"
 #include "io/files/textdecoding.h"
+#include "io/json/reader.h"
 #include "io/prices/sheetreaders.h"
 
 #include <chrono>

@@ -1,7 +1,7 @@
 #include "io/table/question.h"
 
+#include "core/text/strings.h"
 #include "core/text/text.h"
-#include "io/table/words.h"
 
 #include <algorithm>
 

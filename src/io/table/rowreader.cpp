@@ -1,6 +1,6 @@
 #include "io/table/rowreader.h"
 
-#include "io/table/words.h"
+#include "core/text/strings.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "io/table/timestamps.h"
 
 #include "core/text/names.h"
-#include "io/table/words.h"
+#include "core/text/strings.h"
 
 #include <algorithm>
 #include <chrono>

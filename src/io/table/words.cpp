@@ -5,10 +5,6 @@
 namespace inferplan {
 namespace {
 
-constexpr bool isUpper(char c) {
-    return c >= 'A' && c <= 'Z';
-}
-
 constexpr bool isBeyondAscii(char c) {
     return static_cast<unsigned char>(c) >= 0x80;
 }
@@ -16,75 +12,10 @@ constexpr bool isBeyondAscii(char c) {
 /// "latencyMs" has two words, but "PCIe" and "mS" have one.
 bool startsCamelWord(std::string_view name, std::size_t at) {
     const auto isLower = [](char c) { return c >= 'a' && c <= 'z'; };
-    return at >= 2 && isUpper(name[at]) && isLower(name[at - 1]) && isAsciiLetter(name[at - 2]);
+    return at >= 2 && asciiLower(name[at]) != name[at] && isLower(name[at - 1]) && isAsciiLetter(name[at - 2]);
 }
 
 } // namespace
-
-std::string_view withoutBlanks(std::string_view text) {
-    constexpr std::string_view noBreakSpace = "\u00a0";
-    while (!text.empty()) {
-        if (text.front() == ' ' || text.front() == '\t')
-            text.remove_prefix(1);
-        else if (text.back() == ' ' || text.back() == '\t')
-            text.remove_suffix(1);
-        else if (text.starts_with(noBreakSpace))
-            text.remove_prefix(noBreakSpace.size());
-        else if (text.ends_with(noBreakSpace))
-            text.remove_suffix(noBreakSpace.size());
-        else
-            break;
-    }
-    return text;
-}
-
-std::string asciiLower(std::string_view text) {
-    std::string lower(text);
-    for (char& c : lower) {
-        if (isUpper(c))
-            c = static_cast<char>(c - 'A' + 'a');
-    }
-    return lower;
-}
-
-bool mentions(std::string_view text, std::string_view part) {
-    return text.find(part) != std::string_view::npos;
-}
-
-std::optional<std::string_view> textAfter(std::string_view text, std::string_view label) {
-    const std::size_t at = text.find(label);
-    if (at == std::string_view::npos)
-        return std::nullopt;
-    return withoutBlanks(text.substr(at + label.size()));
-}
-
-std::string_view takeLine(std::string_view& text) {
-    std::size_t end = 0;
-    while (end < text.size() && text[end] != '\n' && text[end] != '\r')
-        ++end;
-    const std::string_view line = text.substr(0, end);
-    text.remove_prefix(end);
-    text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, text.size()));
-    return line;
-}
-
-bool isJsonWithKeys(std::string_view text, std::initializer_list<std::string_view> keys) {
-    const std::size_t first = text.find_first_not_of(" \t\r\n");
-    return first != std::string_view::npos && (text[first] == '{' || text[first] == '[') &&
-           std::ranges::all_of(keys,
-                               [text](std::string_view key) { return mentions(text, '"' + std::string(key) + '"'); });
-}
-
-std::string excerpt(std::string_view text) {
-    constexpr std::size_t longest = 60;
-    std::size_t length = std::min(text.size(), longest);
-    const auto continuesCharacter = [](char c) { return (static_cast<unsigned char>(c) & 0xC0U) == 0x80; };
-    while (length > 0 && length < text.size() && continuesCharacter(text[length]))
-        --length;
-    std::string shown(text.substr(0, length));
-    std::ranges::replace_if(shown, [](char c) { return static_cast<unsigned char>(c) < ' '; }, ' ');
-    return length < text.size() ? shown + "…" : shown;
-}
 
 Words::Words(std::string_view name) {
     std::string word;
