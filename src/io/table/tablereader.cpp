@@ -6,10 +6,10 @@
 
 namespace inferplan {
 
-TableReader::TableReader(const Source& source) : TableReader(source, findLayout(source.text)) {}
+TableReader::TableReader(const Source& source) : TableReader(source, findStructure(source.text)) {}
 
-TableReader::TableReader(const Source& source, SheetLayout layout)
-    : m_source(source), m_layout(std::move(layout)), m_rows(source.text, m_layout.separator, source.rest) {}
+TableReader::TableReader(const Source& source, TableStructure structure)
+    : m_source(source), m_structure(std::move(structure)), m_rows(source.text, m_structure.separator, source.rest) {}
 
 bool TableReader::has(CellKind kind) const {
     return std::ranges::find(columns(), kind, &TableColumn::kind) != columns().end();
@@ -42,14 +42,14 @@ std::optional<std::size_t> TableReader::find(std::initializer_list<std::string_v
 
 bool TableReader::next() {
     while (m_rows.next()) {
-        if (m_rows.line() >= m_layout.firstDataLine && !isRemark(m_rows.cells()) && !repeatsHeader())
+        if (m_rows.line() >= m_structure.firstDataLine && !isRemark(m_rows.cells()) && !repeatsHeader())
             return true;
     }
     return false;
 }
 
 void TableReader::rewind() {
-    m_rows = RowReader(m_source.text, m_layout.separator, m_source.rest);
+    m_rows = RowReader(m_source.text, m_structure.separator, m_source.rest);
 }
 
 /// As it does where several files were joined.
@@ -119,7 +119,7 @@ bool TableReader::hasDecimalComma(std::size_t column) {
                 return seen.comma;
         }
         // Spreadsheets that group thousands with points also separate columns with semicolons.
-        if (mentions(cell(column), ".") && m_layout.separator != Separator::Semicolon && !m_marks.back().comma)
+        if (mentions(cell(column), ".") && m_structure.separator != Separator::Semicolon && !m_marks.back().comma)
             return false;
     }
     const WrittenNumber written = *readNumber(cell(column));

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "io/table/layout.h"
 #include "io/table/numbers.h"
 #include "io/table/question.h"
+#include "io/table/structure.h"
 
 #include <functional>
 
@@ -20,10 +20,10 @@ public:
     explicit TableReader(const Source& source);
 
     [[nodiscard]] const Source& source() const { return m_source; }
-    [[nodiscard]] bool hasHeader() const { return m_layout.hasHeader; }
-    [[nodiscard]] const std::vector<TableColumn>& columns() const { return m_layout.columns; }
-    [[nodiscard]] const std::vector<std::string>& titles() const { return m_layout.titles; }
-    void setUnit(std::size_t column, std::string unit) { m_layout.columns.at(column).unit = std::move(unit); }
+    [[nodiscard]] bool hasHeader() const { return m_structure.hasHeader; }
+    [[nodiscard]] const std::vector<TableColumn>& columns() const { return m_structure.columns; }
+    [[nodiscard]] const std::vector<std::string>& titles() const { return m_structure.titles; }
+    void setUnit(std::size_t column, std::string unit) { m_structure.columns.at(column).unit = std::move(unit); }
     [[nodiscard]] bool has(CellKind kind) const;
     /// The column's title followed by its unit.
     [[nodiscard]] Words words(std::size_t column) const;
@@ -39,7 +39,7 @@ public:
     /// Goes back to before the first row.
     void rewind();
     /// A reader of the same table that stands before the first row.
-    [[nodiscard]] TableReader fromStart() const { return {m_source, m_layout}; }
+    [[nodiscard]] TableReader fromStart() const { return {m_source, m_structure}; }
 
     [[nodiscard]] std::size_t line() const { return m_rows.line(); }
     [[nodiscard]] std::string_view cell(std::size_t column) const;
@@ -56,14 +56,14 @@ private:
         bool comma = false;
     };
 
-    TableReader(const Source& source, SheetLayout layout);
+    TableReader(const Source& source, TableStructure structure);
 
     [[nodiscard]] bool repeatsHeader() const;
     [[nodiscard]] bool hasDecimalComma(std::size_t column);
     [[nodiscard]] std::vector<MarksSeen> surveyMarks() const;
 
     const Source& m_source;
-    SheetLayout m_layout;
+    TableStructure m_structure;
     RowReader m_rows;
     std::vector<MarksSeen> m_marks; ///< Per column and then for the whole file, once a number has needed them.
 };

@@ -1,4 +1,4 @@
-#include "io/table/layout.h"
+#include "io/table/structure.h"
 
 #include "core/text/names.h"
 #include "io/table/numbers.h"
@@ -29,10 +29,18 @@ struct SampleRow {
     std::ptrdiff_t values() const { return count(CellKind::Number) + count(CellKind::Time); }
 };
 
+/// The start of the text as it reads with one separator.
 struct Candidate {
-    SheetLayout layout;
-    std::ptrdiff_t values = 0;
-    std::size_t namedColumns = 0;
+    TableStructure structure;
+    std::ptrdiff_t values = 0; ///< The cells below the header that hold a number or a time.
+
+    std::size_t namedColumns() const { return structure.hasHeader ? structure.columns.size() : 0; }
+    auto merit() const { return std::tuple(values > 0, structure.hasHeader, values, namedColumns()); }
+    /// A lone column of numbers is not convincing, since "1 250" may be two cells.
+    bool isConvincing() const {
+        const bool isOneNumber = structure.columns.size() == 1 && structure.columns.front().kind == CellKind::Number;
+        return (values > 0 || namedColumns() > 1) && !isOneNumber;
+    }
 };
 
 CellKind kindOf(std::string_view cell) {
@@ -108,32 +116,39 @@ bool isUnitsRow(const SampleRow& row) {
            });
 }
 
-/// The row with the most names. Titles and group names stand above it, so the last wins a tie.
+/// Titles and the names of groups stand above the header, so of two rows with as many names the lower one wins.
+bool isLikelierHeader(const SampleRow& lower, const SampleRow& upper) {
+    if (isUnitsRow(lower))
+        return false;
+    const bool hasAsManyNames = lower.count(CellKind::Text) >= upper.count(CellKind::Text);
+    if (lower.remark == upper.remark)
+        return hasAsManyNames;
+    // A comment is the header only where no plain row of names can be.
+    return upper.remark && (lower.values() == 0 || hasAsManyNames);
+}
+
 std::optional<std::size_t> headerAmong(std::span<const SampleRow> rows, std::size_t width) {
     std::optional<std::size_t> header;
     for (std::size_t index = 0; index < rows.size(); ++index) {
         const SampleRow& row = rows[index];
-        if (row.cells.size() < std::min<std::size_t>(2, width) || row.count(CellKind::Text) == 0)
-            continue;
-        const bool yields = header && (isUnitsRow(row) || (row.remark && !rows[*header].remark));
-        const bool replaces = header && rows[*header].remark && !row.remark && row.values() == 0;
-        if (!header || (!yields && (replaces || row.count(CellKind::Text) >= rows[*header].count(CellKind::Text))))
+        const bool hasNames = row.cells.size() >= std::min<std::size_t>(2, width) && row.count(CellKind::Text) > 0;
+        if (hasNames && (!header || isLikelierHeader(row, rows[*header])))
             header = index;
     }
     return header;
 }
 
-void nameColumns(SheetLayout& layout, const SampleRow& header, const SampleRow* units) {
-    layout.hasHeader = true;
-    layout.firstDataLine = (units ? units->line : header.line) + 1;
-    layout.columns.resize(header.cells.size());
+void nameColumns(TableStructure& structure, const SampleRow& header, const SampleRow* units) {
+    structure.hasHeader = true;
+    structure.firstDataLine = (units ? units->line : header.line) + 1;
+    structure.columns.resize(header.cells.size());
     for (std::size_t column = 0; column < header.cells.size(); ++column) {
         std::string_view title = header.cells[column];
         if (column == 0 && title.starts_with('#'))
             title = withoutBlanks(title.substr(1));
-        layout.columns[column].title = title;
+        structure.columns[column].title = title;
         if (units && column < units->cells.size())
-            layout.columns[column].unit = units->cells[column];
+            structure.columns[column].unit = units->cells[column];
     }
 }
 
@@ -161,19 +176,21 @@ std::vector<std::string> titlesAlignedWith(const QString& header, const QString&
     return titles;
 }
 
-void describeHeader(SheetLayout& layout, std::string_view text, std::span<const SampleRow> rowsAbove, SampleRow header,
-                    const SampleRow* units, std::span<const SampleRow> data) {
-    if (layout.separator == Separator::Gap && !data.empty() && data.front().cells.size() > header.cells.size()) {
+void describeHeader(TableStructure& structure, std::string_view text, std::span<const SampleRow> rowsAbove,
+                    SampleRow header, const SampleRow* units, std::span<const SampleRow> data) {
+    if (structure.separator == Separator::Gap && !data.empty() && data.front().cells.size() > header.cells.size()) {
         const std::vector<std::string> titles =
             titlesAlignedWith(lineAt(text, header.line), lineAt(text, data.front().line), data.front());
         header.cells = titles.empty() ? header.cells : titles;
     }
-    nameColumns(layout, header, units);
+    nameColumns(structure, header, units);
     for (const SampleRow& row : rowsAbove)
-        layout.titles.push_back(fmt::format("{}", fmt::join(row.cells, " ")));
+        structure.titles.push_back(fmt::format("{}", fmt::join(row.cells, " ")));
 }
 
-Candidate layoutWith(std::string_view text, Separator separator) {
+/// The lower half of the sample shows what each column holds. The data starts at the first row that fits that, and the
+/// header is among the rows above.
+Candidate structureWith(std::string_view text, Separator separator) {
     const std::vector<SampleRow> sample = sampleOf(text, separator);
     const std::span<const SampleRow> rows(sample);
     const std::vector<TableColumn> usual = columnsOf(rows.subspan(rows.size() / 2));
@@ -185,12 +202,10 @@ Candidate layoutWith(std::string_view text, Separator separator) {
     data = data.subspan(units ? 1 : 0);
 
     Candidate candidate{{.separator = separator, .columns = columnsOf(data)}};
-    if (header) {
-        describeHeader(candidate.layout, text, rows.first(*header), rows[*header], units, data);
-        candidate.namedColumns = candidate.layout.columns.size();
-    } else if (!data.empty()) {
-        candidate.layout.firstDataLine = data.front().line;
-    }
+    if (header)
+        describeHeader(candidate.structure, text, rows.first(*header), rows[*header], units, data);
+    else if (!data.empty())
+        candidate.structure.firstDataLine = data.front().line;
     for (const SampleRow& row : data)
         candidate.values += row.values();
     return candidate;
@@ -208,28 +223,25 @@ std::optional<Separator> declaredSeparator(std::string_view text) {
 
 } // namespace
 
-SheetLayout findLayout(std::string_view text) {
+TableStructure findStructure(std::string_view text) {
     if (text.size() > sampleBytes)
         text = text.substr(0, std::min(text.find_last_of("\r\n", sampleBytes), sampleBytes));
     if (const std::optional<Separator> declared = declaredSeparator(text))
-        return layoutWith(text.substr(std::min(text.find_first_of("\r\n"), text.size())), *declared).layout;
+        return structureWith(text.substr(std::min(text.find_first_of("\r\n"), text.size())), *declared).structure;
 
-    const auto merit = [](const Candidate& candidate) {
-        return std::tuple(candidate.values > 0, candidate.layout.hasHeader, candidate.values, candidate.namedColumns);
-    };
-    Candidate best = layoutWith(text, Separator::None);
-    for (const Separator separator :
-         {Separator::Tab, Separator::Semicolon, Separator::Bar, Separator::Comma, Separator::Gap, Separator::Space}) {
-        // Spaces also stand inside names and dates, so they separate only where nothing else does.
-        const bool isBlank = separator == Separator::Gap || separator == Separator::Space;
-        const bool settled = best.values > 0 || best.namedColumns > 1;
-        if (isBlank && settled && (best.layout.separator != Separator::None || separator == Separator::Space) &&
-            (best.layout.columns.size() != 1 || best.layout.columns.front().kind != CellKind::Number))
-            break;
-        if (Candidate candidate = layoutWith(text, separator); merit(candidate) > merit(best))
+    Candidate best = structureWith(text, Separator::None);
+    const auto consider = [&](Separator separator) {
+        if (Candidate candidate = structureWith(text, separator); candidate.merit() > best.merit())
             best = std::move(candidate);
-    }
-    return best.layout;
+    };
+    for (const Separator mark : {Separator::Tab, Separator::Semicolon, Separator::Bar, Separator::Comma})
+        consider(mark);
+    // Spaces also stand inside names and dates, so they separate only where nothing else does.
+    if (!best.isConvincing() || best.structure.separator == Separator::None)
+        consider(Separator::Gap);
+    if (!best.isConvincing())
+        consider(Separator::Space);
+    return best.structure;
 }
 
 bool isRemark(const std::vector<std::string_view>& cells) {

@@ -13,7 +13,7 @@ struct TableColumn {
     std::string example;               ///< The first cell of that kind.
 };
 
-struct SheetLayout {
+struct TableStructure {
     Separator separator = Separator::None;
     bool hasHeader = false;
     std::size_t firstDataLine = 1;
@@ -22,7 +22,7 @@ struct SheetLayout {
 };
 
 /// Finds the separator, the header below any titles, and what each column holds, from the start of the text.
-[[nodiscard]] SheetLayout findLayout(std::string_view text);
+[[nodiscard]] TableStructure findStructure(std::string_view text);
 
 /// A comment among the data, or the totals that a spreadsheet puts below it.
 [[nodiscard]] bool isRemark(const std::vector<std::string_view>& cells);
