@@ -60,6 +60,21 @@ std::string askForOne(Detail detail, const ModelImport& model) {
                   model.openInput->example);
 }
 
+ModelImport modelIn(const std::filesystem::path& path, const Catalog& catalog, ImportHints hints) {
+    hints.answers[Doubt::Values] = "timings"; // Whatever a table looks like, it was not given as traffic.
+    return assembleModel(std::vector{importFile(path, catalog, hints)}, {}, catalog);
+}
+
+/// Only the shape has a flag in every command. The other details go through a profile.
+void refuseLacks(const std::set<Detail>& lacks, const ModelImport& model, const std::filesystem::path& path) {
+    if (lacks == std::set{Detail::Shape})
+        throw InputError(phrase("{}: {}", path.string(), askFor(lacks, model)));
+    if (!lacks.empty()) {
+        throw InputError(phrase("{}: {}\nGive that to \"inferplan-cli import\" with -o PROFILE, and use the profile.",
+                                path.string(), askFor(lacks, model)));
+    }
+}
+
 } // namespace
 
 std::string withRemedy(const InputError& error) {
@@ -79,35 +94,23 @@ std::string askFor(const std::set<Detail>& lacks, const ModelImport& model) {
 }
 
 ModelImport importModel(const std::filesystem::path& path, const Catalog& catalog, ImportHints hints) {
-    hints.answers[Doubt::Values] = "timings"; // Whatever a table looks like, it was not given as traffic.
-    const Imported file = importFile(path, catalog, hints);
-    ModelImport model = assembleModel({&file, 1}, {}, catalog);
-    if (model.measured.lacks == std::set{Detail::Shape})
-        throw InputError(phrase("{}: {}", file.origin, askFor(model.measured.lacks, model)));
-    if (!model.measured.lacks.empty()) {
-        throw InputError(
-            phrase("{}: {}\nGive that to \"inferplan-cli import\" with -o PROFILE, and plan with the profile.",
-                   file.origin, askFor(model.measured.lacks, model)));
-    }
+    ModelImport model = modelIn(path, catalog, std::move(hints));
+    refuseLacks(model.measured.lacks, model, path);
     return model;
 }
 
 BatchCurve importCurve(const std::filesystem::path& path, const Catalog& catalog, Answers answers) {
-    answers[Doubt::Values] = "timings";
-    const Imported file = importFile(path, catalog, {answers});
-    const ModelImport model = assembleModel({&file, 1}, {}, catalog);
-    if (model.measured.lacks.contains(Detail::Batch)) {
-        throw InputError(phrase("{}: It does not state its batch. Make a profile of it with \"inferplan-cli import\" "
-                                "and --batch.",
-                                file.origin));
-    }
-    const std::size_t curves = file.as<Benchmark>() ? model.measured.curves.size() : model.profile.timings.size();
+    const ModelImport model = modelIn(path, catalog, {std::move(answers)});
+    if (model.measured.lacks.contains(Detail::Batch))
+        refuseLacks({Detail::Batch}, model, path);
+    const std::vector<MeasuredCurve>& measured = model.measured.curves;
+    const std::size_t curves = measured.empty() ? model.profile.timings.size() : measured.size();
     if (curves != 1) {
         throw InputError(phrase("{}: It holds {} curves of batch times, and one is needed, such as a table of "
                                 "batch,latency_ms.",
-                                file.origin, curves));
+                                path.string(), curves));
     }
-    return file.as<Benchmark>() ? *model.measured.curves.front().curve() : model.profile.timings.front().curve;
+    return measured.empty() ? model.profile.timings.front().curve : *measured.front().curve();
 }
 
 } // namespace inferplan

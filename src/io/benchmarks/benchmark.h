@@ -17,6 +17,7 @@ enum class Throughput {
 /// The time of one batch size, and the other figures against which it is checked.
 struct TimedBatch {
     RunSetup setup;
+    std::string file; ///< It is filled in when several files are merged.
     std::optional<int> batch;
     Seconds time;               ///< The mean where the file has it, for the whole batch.
     bool timeIsPerItem = false; ///< The time is that of one item, until the batch is known.

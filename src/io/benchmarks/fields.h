@@ -23,11 +23,6 @@ namespace inferplan {
 /// Refuses a file with more timings than any benchmark has.
 void addMeasurement(Benchmark& benchmark, TimedBatch measurement, const Source& source);
 
-/// Why perf_analyzer's output cannot be used when it has only the client's side.
-[[nodiscard]] std::string withoutServerTimes();
-/// The note for perf_analyzer's output that has neither the server's batch sizes nor a concurrency of 1.
-[[nodiscard]] std::string requestsOverlapped();
-
 /// From any usual spelling, such as "FP16", "half" or "float16".
 [[nodiscard]] std::optional<Precision> precisionIn(std::string_view text);
 [[nodiscard]] std::optional<Runtime> runtimeIn(std::string_view text);

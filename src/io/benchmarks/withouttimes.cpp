@@ -1,20 +1,9 @@
 #include "core/planning/importsummary.h"
 #include "core/text/text.h"
-#include "io/benchmarks/fields.h"
+#include "io/benchmarks/benchmark.h"
 #include "io/table/tablereader.h"
 
 namespace inferplan {
-
-std::string withoutServerTimes() {
-    return phrase("This perf_analyzer output has no compute times from the server, and the client's latency includes "
-                  "queueing and the network. Measure against a Triton server that reports statistics, and keep the "
-                  "whole output.");
-}
-
-std::string requestsOverlapped() {
-    return phrase("Requests overlapped even at the lightest load, so the server may have joined them into larger "
-                  "batches and the time may be too long. Measure again with --concurrency-range 1.");
-}
 
 void refuseIfWithoutBatchTimes(const TableReader& table) {
     const Source& source = table.source();

@@ -1,5 +1,6 @@
 #include "io/import/crosschecks.h"
 
+#include "core/estimation/device.h"
 #include "core/hardware/peaks.h"
 #include "core/text/text.h"
 #include "io/benchmarks/fields.h"
@@ -23,13 +24,11 @@ bool figuresAgree(double ratio) {
 }
 
 /// Empty for a device that the catalog lacks.
-std::optional<bool> deviceRuns(std::string_view device, Precision precision, const Catalog& catalog) {
-    if (const Instance* instance = catalog.instance(device))
-        return canRun(*instance, precision);
-    if (const Gpu* gpu = catalog.gpu(device))
-        return gpuPeak(*gpu, precision).has_value();
-    const Cpu* cpu = catalog.cpu(device);
-    return cpu ? std::optional(corePeak(*cpu, precision).has_value()) : std::nullopt;
+std::optional<bool> deviceRuns(const std::string& device, Precision precision, const Catalog& catalog) {
+    const std::optional<Device> chip = deviceOfTiming({.device = device}, catalog);
+    if (!chip)
+        return std::nullopt;
+    return (chip->gpu ? gpuPeak(*chip->gpu, precision) : corePeak(*chip->cpu, precision)).has_value();
 }
 
 /// The batches that each worker had under way, by Little's law. It is 1 where the time and the throughput agree.

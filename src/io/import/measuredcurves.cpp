@@ -1,5 +1,6 @@
 #include "io/import/measuredcurves.h"
 
+#include "core/estimation/device.h"
 #include "core/text/strings.h"
 #include "core/text/text.h"
 #include "io/import/crosschecks.h"
@@ -10,14 +11,9 @@
 namespace inferplan {
 namespace {
 
-struct FiledMeasurement {
-    TimedBatch measurement;
-    std::string file;
-};
-
-std::vector<FiledMeasurement> measurementsIn(std::span<const Imported> files, const Catalog& catalog,
-                                             std::vector<std::string>& notes) {
-    std::vector<FiledMeasurement> all;
+std::vector<TimedBatch> measurementsIn(std::span<const Imported> files, const Catalog& catalog,
+                                       std::vector<std::string>& notes) {
+    std::vector<TimedBatch> all;
     std::map<std::string, std::string> devices;
     for (const Imported& file : files) {
         const auto* benchmark = file.as<Benchmark>();
@@ -30,7 +26,8 @@ std::vector<FiledMeasurement> measurementsIn(std::span<const Imported> files, co
             if (!devices.contains(device))
                 devices[device] = deviceCalled(device, catalog).value_or(device);
             device = devices[device];
-            all.push_back({std::move(measurement), std::filesystem::path(file.origin).filename().string()});
+            measurement.file = std::filesystem::path(file.origin).filename().string();
+            all.push_back(std::move(measurement));
         }
         for (const std::string& note : benchmark->notes)
             addNote(notes, note);
@@ -41,48 +38,43 @@ std::vector<FiledMeasurement> measurementsIn(std::span<const Imported> files, co
 /// Where the files agree or say nothing, all take the user's value, or else the one stated. Where they state several,
 /// the user's value picks among them. Returns the files' value where the user's replaced it.
 template <class Value>
-Value settle(std::vector<FiledMeasurement>& all, Value RunSetup::* field, const Value& given, std::string_view what) {
+Value settle(std::vector<TimedBatch>& all, Value RunSetup::* field, const Value& given, std::string_view what) {
     std::set<Value> stated;
-    for (const FiledMeasurement& filed : all)
-        stated.insert(filed.measurement.setup.*field);
+    for (const TimedBatch& timed : all)
+        stated.insert(timed.setup.*field);
     const bool anyUnstated = stated.erase(Value{}) > 0;
     if (stated.size() <= 1) {
         const Value value = given != Value{} || stated.empty() ? given : *stated.begin();
-        for (FiledMeasurement& filed : all)
-            filed.measurement.setup.*field = value;
+        for (TimedBatch& timed : all)
+            timed.setup.*field = value;
         return stated.empty() || stated.contains(value) ? Value{} : *stated.begin();
     }
     if (given == Value{})
         return {};
     if (!anyUnstated && !stated.contains(given))
         throw InputError(phrase("The timings differ in their {}, and none has the one that you gave.", what));
-    for (FiledMeasurement& filed : all) {
-        if (filed.measurement.setup.*field == Value{})
-            filed.measurement.setup.*field = given;
+    for (TimedBatch& timed : all) {
+        if (timed.setup.*field == Value{})
+            timed.setup.*field = given;
     }
-    std::erase_if(all, [&](const FiledMeasurement& filed) { return filed.measurement.setup.*field != given; });
+    std::erase_if(all, [&](const TimedBatch& timed) { return timed.setup.*field != given; });
     return {};
 }
 
-/// A GPU and an instance type that has it are the same device.
-std::string chipOf(const std::string& device, const Catalog& catalog) {
-    const Instance* instance = catalog.instance(device);
-    if (!instance)
-        return device;
-    return instance->gpu ? instance->gpu->id : instance->cpu->id;
-}
-
-void settleSetups(std::vector<FiledMeasurement>& all, const RunDetails& details, const std::string& device,
+void settleSetups(std::vector<TimedBatch>& all, const RunDetails& details, const std::string& device,
                   const Catalog& catalog, std::vector<std::string>& notes) {
-    const auto noteCorrection = [&notes](const std::string& what, const auto& stated, const auto& given) {
-        notes.push_back(phrase("The benchmark states the {} as {}, but {} is used, as you gave.", what, stated, given));
+    const auto noteCorrection = [&notes](const std::string& what, const auto& theirs, const auto& yours) {
+        notes.push_back(phrase("The benchmark states the {} as {}, but {} is used, as you gave.", what, theirs, yours));
     };
     const auto checkPrecisions = [&] {
-        for (FiledMeasurement& filed : all)
-            checkPrecision(filed.measurement, catalog, notes);
+        for (TimedBatch& timed : all)
+            checkPrecision(timed, catalog, notes);
     };
     const std::string stated = settle(all, &RunSetup::device, device, phrase("device"));
-    if (deviceCalled(stated, catalog) && chipOf(stated, catalog) != chipOf(device, catalog))
+    // A GPU and an instance type that has it are the same device.
+    const std::optional<Device> chip = deviceOfTiming({.device = stated}, catalog);
+    const std::optional<Device> given = deviceOfTiming({.device = device}, catalog);
+    if (chip && (chip->gpu != given->gpu || (!chip->gpu && chip->cpu != given->cpu)))
         noteCorrection(phrase("device"), stated, device);
     if (details.precision != Precision::Fp32) // What really ran is passed on to the files that state no precision.
         checkPrecisions();
@@ -95,12 +87,12 @@ void settleSetups(std::vector<FiledMeasurement>& all, const RunDetails& details,
         noteCorrection(phrase("number of cores"), *cores, *details.cores);
 }
 
-void giveBatches(std::vector<FiledMeasurement>& all, const std::vector<int>& batches, MeasuredCurves& merged) {
-    for (auto& [measurement, file] : all) {
+void giveBatches(std::vector<TimedBatch>& all, const std::vector<int>& batches, MeasuredCurves& merged) {
+    for (TimedBatch& measurement : all) {
         if (measurement.batch)
             continue;
-        merged.unbatched.push_back(
-            {file, measurement.time, measurement.impliedBatch ? measurement.impliedBatch : measurement.likelyBatch});
+        merged.unbatched.push_back({measurement.file, measurement.time,
+                                    measurement.impliedBatch ? measurement.impliedBatch : measurement.likelyBatch});
         if (merged.unbatched.size() > batches.size())
             continue;
         measurement.batch = batches[merged.unbatched.size() - 1];
@@ -117,9 +109,9 @@ void giveBatches(std::vector<FiledMeasurement>& all, const std::vector<int>& bat
     }
 }
 
-void addToItsCurve(std::vector<MeasuredCurve>& curves, FiledMeasurement filed) {
+void addToItsCurve(std::vector<MeasuredCurve>& curves, TimedBatch timed) {
     constexpr std::size_t mostCurves = 500;
-    const RunSetup& setup = filed.measurement.setup;
+    const RunSetup& setup = timed.setup;
     const auto key = [](const RunSetup& s) { return std::tie(s.device, s.cores, s.precision, s.runtime); };
     auto curve = std::ranges::find_if(curves, [&](const MeasuredCurve& c) { return key(c.setup) == key(setup); });
     if (curve == curves.end())
@@ -132,10 +124,10 @@ void addToItsCurve(std::vector<MeasuredCurve>& curves, FiledMeasurement filed) {
     curve->setup.side = curve->setup.side ? curve->setup.side : setup.side;
     if (curve->setup.inputShape.empty())
         curve->setup.inputShape = setup.inputShape;
-    if (std::ranges::find(curve->files, filed.file) == curve->files.end())
-        curve->files.push_back(std::move(filed.file));
-    if (filed.measurement.batch)
-        curve->measurements.push_back(std::move(filed.measurement));
+    if (std::ranges::find(curve->files, timed.file) == curve->files.end())
+        curve->files.push_back(timed.file);
+    if (timed.batch)
+        curve->measurements.push_back(std::move(timed));
 }
 
 void checkDevice(MeasuredCurve& curve, const Catalog& catalog, std::set<Detail>& lacks) {
@@ -205,12 +197,12 @@ MeasuredCurves mergeBenchmarks(std::span<const Imported> files, const RunDetails
                                 excerpt(details.device)));
     }
     MeasuredCurves merged;
-    std::vector<FiledMeasurement> all = measurementsIn(files, catalog, merged.notes);
+    std::vector<TimedBatch> all = measurementsIn(files, catalog, merged.notes);
     settleSetups(all, details, device.value_or(""), catalog, merged.notes);
     giveBatches(all, details.batches, merged);
-    for (FiledMeasurement& filed : all) {
-        checkCores(filed.measurement, catalog, merged.notes);
-        addToItsCurve(merged.curves, std::move(filed));
+    for (TimedBatch& timed : all) {
+        checkCores(timed, catalog, merged.notes);
+        addToItsCurve(merged.curves, std::move(timed));
     }
     for (MeasuredCurve& curve : merged.curves) {
         std::ranges::stable_sort(curve.measurements, {}, &TimedBatch::batch);
