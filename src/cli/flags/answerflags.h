@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "io/table/question.h"
+#include "io/source/question.h"
 
 namespace inferplan {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/planning/runsetup.h"
-#include "io/table/question.h"
+#include "io/source/source.h"
 
 namespace inferplan {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/scenario/scenario.h"
-#include "io/table/question.h"
+#include "io/source/source.h"
 
 namespace inferplan {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/prices/refresh.h"
-#include "io/table/question.h"
+#include "io/source/source.h"
 
 #include <filesystem>
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "io/source/source.h"
 #include "io/table/numbers.h"
-#include "io/table/question.h"
 #include "io/table/structure.h"
 
 #include <functional>

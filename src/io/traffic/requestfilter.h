@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/table/question.h"
+#include "io/source/source.h"
 
 #include <set>
 #include <unordered_set>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/traffic/recording.h"
-#include "io/table/question.h"
+#include "io/source/source.h"
 
 namespace inferplan {
 

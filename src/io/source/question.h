@@ -2,7 +2,6 @@
 
 #include "core/text/inputerror.h"
 #include "core/text/names.h"
-#include "io/files/textfile.h"
 
 #include <map>
 #include <memory>
@@ -35,27 +34,14 @@ struct Question {
 /// Reading cannot go on without a guess. The front end puts the question to the user.
 class OpenQuestion : public InputError {
 public:
-    OpenQuestion(std::string_view origin, Question question);
+    OpenQuestion(const std::string& origin, Question question)
+        : InputError(origin + ": " + question.text),
+          m_question(std::make_shared<const Question>(std::move(question))) {}
 
     [[nodiscard]] const Question& question() const { return *m_question; }
 
 private:
     std::shared_ptr<const Question> m_question; ///< Shared, so that copying the exception cannot throw.
-};
-
-/// A text to read, with its name for messages and what the user has said about it.
-struct Source {
-    std::string_view text;
-    std::string origin;
-    Answers answers;
-    UnreadText rest; ///< What follows `text` in a long table or log. RowReader and the log reader go on into it.
-
-    [[nodiscard]] bool hasAnswer(Doubt doubt) const { return answers.contains(doubt); }
-    /// The index of the choice that the user made. Throws OpenQuestion when there is none.
-    [[nodiscard]] std::size_t ask(const Question& question) const;
-
-    [[noreturn]] void refuse(const std::string& reason) const;
-    [[noreturn]] void refuse(std::size_t line, const std::string& reason) const;
 };
 
 } // namespace inferplan

@@ -1,4 +1,4 @@
-#include "io/table/question.h"
+#include "io/source/source.h"
 
 #include "core/text/strings.h"
 #include "core/text/text.h"
@@ -6,10 +6,6 @@
 #include <algorithm>
 
 namespace inferplan {
-
-OpenQuestion::OpenQuestion(std::string_view origin, Question question)
-    : InputError(phrase("{}: {}", origin, question.text)),
-      m_question(std::make_shared<const Question>(std::move(question))) {}
 
 std::size_t Source::ask(const Question& question) const {
     const auto given = answers.find(question.doubt);
