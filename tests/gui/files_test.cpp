@@ -6,7 +6,6 @@
 #include <QComboBox>
 #include <QFileDialog>
 #include <QFileInfo>
-#include <QLineEdit>
 #include <QMenu>
 #include <QMessageBox>
 #include <QProcess>
@@ -112,6 +111,64 @@ TEST_F(Files, AFailedSaveKeepsTheChanges) {
     trigger("saveAction");
     EXPECT_THAT(lastMessage, HasSubstr("mine.json"));
     EXPECT_TRUE(window->isWindowModified());
+}
+
+TEST_F(Files, SavingAsksBeforeReplacingAFileThatChangedOnDisk) {
+    const auto withPeak = [this](const QByteArray& peak) {
+        return writeFile("s.json", R"({"model": "resnet50", "traffic": {"peak_per_s": )" + peak + "}}");
+    };
+    const auto peakIn = [](const QString& path) {
+        return loadScenario(path.toStdString(), builtinCatalog()).traffic.peak.value;
+    };
+    const QString path = withPeak("11");
+    window->files().openFile(path);
+    type("peak", "33");
+    withPeak("22");
+    expectMessage(QMessageBox::Cancel);
+    trigger("saveAction");
+    EXPECT_THAT(lastMessage, HasSubstr("changed on disk"));
+    EXPECT_EQ(peakIn(path), 22);
+
+    expectMessage(QMessageBox::Yes);
+    trigger("saveAction");
+    EXPECT_EQ(peakIn(path), 33);
+    type("peak", "44");
+    trigger("saveAction"); // The window's own save is no change to ask about.
+    EXPECT_EQ(peakIn(path), 44);
+
+    withPeak("55");
+    expectMessage(QMessageBox::Save);
+    expectFileDialog(folder.filePath("other.json"));
+    trigger("saveAction");
+    EXPECT_EQ(peakIn(path), 55);
+    EXPECT_EQ(peakIn(folder.filePath("other.json")), 44);
+}
+
+TEST_F(Files, NoDialogWritesOverAFileThatTheWindowRead) {
+    const QString scenarioPath = writeFile("s.json", R"({"model": "resnet50", "traffic": {"peak_per_s": 9}})");
+    const QString profilePath = writeFile("detector.json", detectorProfile);
+    window->files().openFiles({scenarioPath, profilePath});
+    QFile::link(scenarioPath, folder.filePath("link.pdf"));
+    const auto saveOver = [this](const QString& path) {
+        expectDialog([path](QDialog& dialog) {
+            dynamic_cast<QFileDialog&>(dialog).setOption(QFileDialog::DontConfirmOverwrite);
+            chooseFile(dialog, path);
+        });
+    };
+    const std::pair<const char*, QString> cases[] = {{"exportPdfAction", folder.filePath("link.pdf")},
+                                                     {"saveProfileAction", scenarioPath},
+                                                     {"saveAsAction", profilePath}};
+    for (const auto& [action, path] : cases) {
+        const qint64 size = QFileInfo(path).size();
+        saveOver(path);
+        expectMessage(QMessageBox::Ok);
+        trigger(action);
+        EXPECT_THAT(std::exchange(lastMessage, {}), HasSubstr("would overwrite")) << action;
+        EXPECT_EQ(QFileInfo(path).size(), size) << action;
+    }
+    saveOver(profilePath);
+    trigger("saveProfileAction");
+    EXPECT_GT(QFileInfo(profilePath).size(), QByteArray(detectorProfile).size());
 }
 
 TEST_F(Files, TheUsersOwnModelsStayInTheList) {

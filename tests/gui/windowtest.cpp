@@ -3,6 +3,7 @@
 #include "app/widgets/textlabel.h"
 #include "io/builtin/builtin.h"
 
+#include <QAbstractItemView>
 #include <QAction>
 #include <QApplication>
 #include <QComboBox>
@@ -36,6 +37,14 @@ void dragMouse(QWidget& widget, QPoint from, QPoint to) {
         QApplication::processEvents();
     }
     QTest::mouseRelease(&widget, Qt::LeftButton, {}, to);
+}
+
+void chooseFile(QDialog& dialog, const QString& path) {
+    auto* name = dialog.findChild<QLineEdit*>("fileNameEdit");
+    ASSERT_NE(name, nullptr);
+    dialog.findChild<QAbstractItemView*>("listView")->clearSelection(); // A selected file would count, not the name.
+    name->setText(path);
+    dialog.accept();
 }
 
 QPoint sliderHandle(const QSlider& slider) {
@@ -123,12 +132,7 @@ void WindowTest::expectDialog(std::function<void(QDialog&)> answer) {
 }
 
 void WindowTest::expectFileDialog(const QString& path) {
-    expectDialog([path](QDialog& dialog) {
-        auto* name = dialog.findChild<QLineEdit*>("fileNameEdit");
-        ASSERT_NE(name, nullptr);
-        name->setText(path);
-        dialog.accept();
-    });
+    expectDialog([path](QDialog& dialog) { chooseFile(dialog, path); });
 }
 
 void WindowTest::expectMessage(int button) {

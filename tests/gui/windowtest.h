@@ -19,6 +19,8 @@ namespace inferplan {
 
 /// Presses, moves in several steps and releases the left button.
 void dragMouse(QWidget& widget, QPoint from, QPoint to);
+/// Types a path into a file dialog and accepts it.
+void chooseFile(QDialog& dialog, const QString& path);
 [[nodiscard]] QPoint sliderHandle(const QSlider& slider);
 
 /// The real window on the reference scenario, answered, with fresh settings and a folder for files.
