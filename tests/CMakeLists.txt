@@ -39,7 +39,7 @@ inferplan_tests(present inferplan_present inferplan_io GTest::gtest_main)
 
 inferplan_tests(cli inferplan_cli nlohmann_json::nlohmann_json GTest::gtest_main)
 
-inferplan_tests(gui inferplan_app Qt6::Test)
+inferplan_tests(gui inferplan_app inferplan_cli nlohmann_json::nlohmann_json Qt6::Test)
 
 add_subdirectory(benchmarks/drag)
 add_subdirectory(benchmarks/logimport)

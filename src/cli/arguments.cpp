@@ -1,10 +1,10 @@
 #include "cli/arguments.h"
 
-#include "core/scenario/scenario.h"
 #include "core/text/inputerror.h"
 #include "core/text/strings.h"
 #include "core/text/suggestion.h"
 #include "core/text/text.h"
+#include "fields/scenariofields.h"
 #include "io/table/numbers.h"
 #include "present/format.h"
 
@@ -94,18 +94,13 @@ std::vector<int> Arguments::wholes(std::string_view flag, int least, int most) c
 std::optional<double> Arguments::share(std::string_view flag, double least, double most) const {
     const auto value = text(flag);
     if (value && value->ends_with('%'))
-        return numberIn(flag, value->substr(0, value->size() - 1), least * 100, most * 100) / 100;
+        return shareOfPercent(numberIn(flag, value->substr(0, value->size() - 1), least * 100, most * 100));
     return number(flag, least, most);
 }
 
 std::optional<Seconds> Arguments::timeInMs(std::string_view flag, Seconds least, Seconds most) const {
     const auto ms = number(flag, inMilliseconds(least), inMilliseconds(most));
     return ms ? std::optional(milliseconds(*ms)) : std::nullopt;
-}
-
-std::optional<PerSecond> Arguments::rate(std::string_view flag) const {
-    const auto perSecond = number(flag, limits::minRate.value, limits::maxRate.value);
-    return perSecond ? std::optional(PerSecond{*perSecond}) : std::nullopt;
 }
 
 void Arguments::refuseBoth(std::string_view flag, std::string_view other) const {

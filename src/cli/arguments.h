@@ -32,7 +32,6 @@ public:
     /// Written as "0.6" or as "60%".
     [[nodiscard]] std::optional<double> share(std::string_view flag, double least, double most) const;
     [[nodiscard]] std::optional<Seconds> timeInMs(std::string_view flag, Seconds least, Seconds most) const;
-    [[nodiscard]] std::optional<PerSecond> rate(std::string_view flag) const;
 
     template <class Enum>
     [[nodiscard]] std::optional<Enum> choice(std::string_view flag) const;

@@ -1,7 +1,6 @@
 // The only file that knows CLI11, which is slow to compile. It splits the words; Arguments reads the values.
 #include "cli/commandline.h"
 
-#include "cli/catalog/commandcatalog.h"
 #include "cli/command.h"
 #include "cli/import/remedies.h"
 #include "cli/outputguard.h"
@@ -22,7 +21,7 @@ void declareFlag(CLI::App& parser, const Flag& flag) {
     const bool positional = !flag.name.starts_with('-');
     CLI::Option* option = nullptr;
     if (flag.value.empty() && !positional) {
-        option = parser.add_flag(flag.name, flag.help)->disable_flag_override();
+        option = parser.add_flag(flag.name, flag.help);
     } else {
         option = parser.add_option(flag.name, CLI::callback_t{}, flag.help)->type_name(flag.value);
         if (positional && flag.use == Flag::Use::Repeated)
@@ -68,7 +67,10 @@ Arguments argumentsOf(const CLI::App& parser, const Command& command) {
     refuseStrayWords(parser, keys);
     Arguments::Values values;
     for (const std::string& key : keys) {
-        const std::vector<std::string>& given = parser.get_option(key)->results();
+        const CLI::Option& option = *parser.get_option(key);
+        const std::vector<std::string>& given = option.results();
+        if (option.get_expected_max() == 0 && std::ranges::count(given, "true") != std::ssize(given))
+            throw InputError(phrase("{} takes no value.", key));
         // CLI11 would hand "--save --json" a file named "--json".
         if (std::ranges::any_of(given,
                                 [](const std::string& value) { return value.empty() || value.starts_with("--"); }))
@@ -88,17 +90,16 @@ ExitStatus parseAndRun(std::vector<std::string> words, std::ostream& out, std::o
         words.erase(words.begin());
         words.emplace_back("--help");
     }
+    const std::string lastWord = words.empty() ? "" : words.back();
     try {
         std::ranges::reverse(words);
         program.parse(words);
     } catch (const CLI::Success& request) {
         program.exit(request, out, err);
         return ExitStatus::Answer;
-    } catch (const CLI::ArgumentMismatch& error) {
-        const std::string_view message = error.what();
-        if (message.ends_with("missing")) // As in "--rate: 1 required N missing".
-            throw InputError(phrase("{} needs a value.", message.substr(0, message.find(':'))));
-        throw InputError(phrase("--{} takes no value.", message.substr(0, message.find(' '))));
+    } catch (const CLI::ArgumentMismatch&) {
+        // A flag takes whatever word follows it as its value, so only the last word can lack one.
+        throw InputError(phrase("{} needs a value.", lastWord));
     } catch (const CLI::ParseError& error) {
         throw InputError(phrase("{}. See --help.", error.what()));
     }
@@ -113,7 +114,6 @@ ExitStatus parseAndRun(std::vector<std::string> words, std::ostream& out, std::o
     const CLI::App& parser = *program.get_subcommands().front();
     const Command& command = *std::ranges::find(commands, parser.get_name(), &Command::name);
     Console console(out, err);
-    forgetCommandCatalog();
     const Arguments arguments = argumentsOf(parser, command);
     refuseOutputsOverInputs(arguments);
     return command.run(arguments, console);

@@ -1,6 +1,5 @@
 #include "cli/outputguard.h"
 
-#include "cli/catalog/commandcatalog.h"
 #include "core/text/inputerror.h"
 #include "core/text/text.h"
 #include "io/catalog/usercatalog.h"
@@ -16,7 +15,7 @@ constexpr std::string_view inputFlags[] = {"SCENARIO", "FILE", "--model", "--tra
 
 bool holdsProfile(const std::string& path) {
     try {
-        static_cast<void>(parseProfile(readFile(path, limits::maxFileSize), path, commandCatalog()));
+        static_cast<void>(parseProfile(readFile(path, limits::maxFileSize), path, loadCatalog()));
         return true;
     } catch (const InputError&) {
         return false;

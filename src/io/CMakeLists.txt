@@ -1,4 +1,4 @@
-inferplan_library(io PUBLIC inferplan_core Qt6::Core nlohmann_json::nlohmann_json
+inferplan_library(io PUBLIC inferplan_fields Qt6::Core nlohmann_json::nlohmann_json
     PRIVATE ONNX::onnx_proto yaml-cpp::yaml-cpp Unistring::unistring)
 
 file(GLOB_RECURSE dataFiles CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/data/*.json ${PROJECT_SOURCE_DIR}/data/*.yaml)

@@ -1,1 +1,1 @@
-inferplan_library(present PUBLIC inferplan_core)
+inferplan_library(present PUBLIC inferplan_fields)

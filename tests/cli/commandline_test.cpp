@@ -64,6 +64,13 @@ TEST(CommandLine, RefusesBadInputWithItsCause) {
     }
 }
 
+TEST(CommandLine, ListsASettingAmongTheAssumptionsOnceItIsSet) {
+    const std::string plan = "plan --details --instance g4dn.xlarge --cpu-instance c6i.xlarge --queue-limit ";
+    EXPECT_THAT(runCli(plan + "640").out, testing::ContainsRegex("\nQueue limit +640\n"));
+    EXPECT_THAT(runCli(plan + "any").out,
+                testing::AllOf(HasSubstr("Assumptions"), testing::Not(HasSubstr("Queue limit"))));
+}
+
 TEST(PlainText, AlignsByCharactersAndDropsControlCodes) {
     const Table table{{{"Fleet"}, {"Cost", true}}, {{"2 × a", "$5"}, {"\x1b[2J", "$1,000"}}};
     EXPECT_EQ(toPlainText({{"Bill", {table, Chart{}, Paragraph{"one", Paragraph::Style::Bullet}}}}),

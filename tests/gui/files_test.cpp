@@ -104,6 +104,18 @@ TEST_F(Files, ChangesAreNeverLostWithoutAsking) {
     EXPECT_EQ(scenario(), exampleScenario(exampleScenarios().at(0).id));
 }
 
+TEST_F(Files, OpeningTheOpenFileShowsWhatWasJustSavedToIt) {
+    const QString path = writeFile("s.json", R"({"model": "resnet50", "traffic": {"peak_per_s": 11}})");
+    window->files().openFile(path);
+    for (const auto& [answer, peak] : {std::pair(QMessageBox::Discard, 11), std::pair(QMessageBox::Save, 33)}) {
+        type("peak", "33");
+        expectMessage(answer);
+        EXPECT_TRUE(window->files().openFile(path));
+        EXPECT_EQ(scenario().traffic.peak.value, peak);
+        EXPECT_FALSE(window->isWindowModified());
+    }
+}
+
 TEST_F(Files, AFailedSaveKeepsTheChanges) {
     window->document().reset(referenceScenario(), folder.filePath("gone/mine.json"));
     type("peak", "900");

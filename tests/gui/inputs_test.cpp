@@ -2,6 +2,7 @@
 
 #include "app/widgets/numberbox.h"
 #include "app/widgets/textlabel.h"
+#include "core/scenario/edits.h"
 #include "io/builtin/builtin.h"
 #include "io/scenario/checks.h"
 
@@ -9,9 +10,11 @@
 #include <QCheckBox>
 #include <QComboBox>
 #include <QSlider>
+#include <QTabWidget>
 #include <QTest>
 #include <QToolButton>
 
+#include <cmath>
 #include <random>
 
 namespace inferplan {
@@ -169,8 +172,8 @@ TEST_F(Inputs, CamerasAreStreamsTimesFrameRate) {
     type("cameraFps", "25");
     EXPECT_EQ(scenario().traffic.peak.value, 1000);
     EXPECT_EQ(scenario().traffic.average.value, 1000);
-    type("peak", "1010");
-    EXPECT_EQ(child<NumberBox>("peak").text(), "1000 /s");
+    type("peak", "1060");
+    EXPECT_EQ(child<NumberBox>("streams").text(), "42");
 }
 
 TEST_F(Inputs, TouchingTheBatchLimitTakesItBackFromThePlanner) {
@@ -220,6 +223,32 @@ TEST_F(Inputs, LongFiguresAreNeverCutShort) {
     awaitAnswer();
     for (const auto* label : window->findChildren<TextLabel*>(QRegularExpression("^(value.|fleet|headline)$")))
         EXPECT_FALSE(label->isCutShort()) << label->text().toStdString();
+}
+
+TEST_F(Inputs, SurviveRapidEditsOpensAndCloses) {
+    Random random(9);
+    const std::vector<BuiltinEntry> examples = exampleScenarios();
+    for (int step = 0; step < 150; ++step) {
+        if (step % 30 == 29) { // With work in flight.
+            window = std::make_unique<MainWindow>(builtinCatalog());
+            window->show();
+        } else if (step % 10 == 9) {
+            window->document().reset(exampleScenario(examples.at(random.below(examples.size())).id).value());
+        } else if (step % 7 == 6) {
+            window->document().undoStack().undo();
+        } else {
+            window->document().edit("Edit", [&random](Scenario& s) {
+                setPeakRate(s, {std::pow(10, 4 * random.uniform() - 1)});
+                s.batching.maxBatch = 1 + static_cast<int>(random.below(256));
+            });
+        }
+        auto& tabs = child<QTabWidget>("tabs");
+        tabs.setCurrentIndex(static_cast<int>(random.below(tabs.count())));
+        QTest::qWait(static_cast<int>(random.below(20)));
+    }
+    window->document().reset(referenceScenario());
+    awaitAnswer();
+    EXPECT_NEAR(window->plans().overview()->comparison.gpu->option.cost.perHour.value, 1.392, 1e-9);
 }
 
 TEST(TypedNumber, ReadsWhatPeopleType) {

@@ -170,15 +170,13 @@ SchemaJson namesInSchemaForm() {
 }
 
 TEST(Schemas, ListTheReadersChoices) {
-    const std::set<SchemaJson> known{
-        namesInSchemaForm<Precision>(),    namesInSchemaForm<Runtime>(),       namesInSchemaForm<Basis>(),
-        namesInSchemaForm<LayerKind>(),    namesInSchemaForm<Shape>(),         namesInSchemaForm<Balancing>(),
-        namesInSchemaForm<Placement>(),    namesInSchemaForm<TensorType>(),    namesInSchemaForm<Pricing>(),
-        namesInSchemaForm<Side>(),         namesInSchemaForm<ReplayTraffic>(), namesInSchemaForm<ScalingMetric>(),
-        namesInSchemaForm<IncidentKind>(), SchemaJson::array({"1y", "3y"})};
+    const std::set<SchemaJson> known{namesInSchemaForm<Precision>(), namesInSchemaForm<Runtime>(),
+                                     namesInSchemaForm<Basis>(), namesInSchemaForm<LayerKind>(),
+                                     namesInSchemaForm<IncidentKind>()};
     for (const char* format : {"profile", "scenario"}) {
         visitValues(jsonIn(schemaPath(format)), [&](const SchemaJson& rule, const SchemaJson::json_pointer& path) {
-            EXPECT_TRUE(!rule.contains("enum") || known.contains(rule["enum"])) << path.to_string();
+            const bool isGenerated = rule.contains("title"); // The table of scenario fields gives these.
+            EXPECT_TRUE(!rule.contains("enum") || isGenerated || known.contains(rule["enum"])) << path.to_string();
         });
     }
 }

@@ -92,7 +92,7 @@ std::optional<bool> Importer::takeAtOnce(const ImportItem& item) {
         m_document.edit(tr("Paste Scenario"), [whole](Scenario& scenario) { scenario = *whole; });
     } else if (whole) {
         bool opened = false;
-        attempt(m_window, tr("Open"), [&] { opened = m_openScenario(QFile::decodeName(item.origin.c_str())); });
+        attempt(m_window, tr("Open"), [&] { opened = m_openScenario(*whole, QFile::decodeName(item.origin.c_str())); });
         return opened;
     } else {
         return std::nullopt;

@@ -18,7 +18,7 @@ class Importer : public QObject {
     Q_OBJECT
 
 public:
-    using OpenScenario = std::function<bool(const QString& path)>;
+    using OpenScenario = std::function<bool(const Scenario& scenario, const QString& path)>;
 
     /// A scenario's file replaces the document, so that is left to `openScenario`.
     Importer(Document& document, QWidget* window, OpenScenario openScenario);

@@ -1,8 +1,72 @@
 #include "app/inputs/binder.h"
 
+#include "app/widgets/qttext.h"
+#include "fields/scenariofields.h"
+
 #include <QAbstractButton>
 
 namespace inferplan {
+namespace {
+
+QString changeOf(const ScenarioField& field) {
+    return Document::tr("Change %1").arg(toQt(field.label));
+}
+
+double inBoxUnit(double value, FieldUnit unit) {
+    return unit == FieldUnit::Share ? value * 100 : inFileUnit(value, unit);
+}
+
+double fromBoxUnit(double shown, const FieldRange& range) {
+    double value = shown;
+    if (range.unit == FieldUnit::Share || range.unit == FieldUnit::Percentile)
+        value = shareOfPercent(shown);
+    else if (range.unit == FieldUnit::InMilliseconds)
+        value = milliseconds(shown).value;
+    return std::clamp(value, range.min, range.max); // The conversion can round past a bound.
+}
+
+} // namespace
+
+NumberBox::Bounds Binder::boundsOf(std::string_view key) {
+    const ScenarioField& field = scenarioField(key);
+    const auto [unit, min, max] = field.range;
+    return {inBoxUnit(min, unit), inBoxUnit(max, unit), field.member.type == FieldType::Whole};
+}
+
+void Binder::field(NumberBox* box, std::string_view key, const Document::Change& then) {
+    const ScenarioField& field = scenarioField(key);
+    box->setBounds(boundsOf(key));
+    onShow([box, &field](const Scenario& scenario) {
+        const FieldValue value = field.member.get(scenario);
+        const auto* number = std::get_if<double>(&value);
+        box->showValue(number ? std::optional(inBoxUnit(*number, field.range.unit)) : std::nullopt);
+    });
+    QObject::connect(box, &NumberBox::edited, box, [this, &field, then](std::optional<double> shown) {
+        m_document.edit(changeOf(field), [&](Scenario& scenario) {
+            field.edit(scenario, shown ? FieldValue(fromBoxUnit(*shown, field.range)) : FieldValue());
+            if (then)
+                then(scenario);
+        });
+    });
+}
+
+void Binder::field(QAbstractButton* box, std::string_view key) {
+    const ScenarioField& field = scenarioField(key);
+    check(
+        box, changeOf(field), [&field](const Scenario& scenario) { return std::get<bool>(field.member.get(scenario)); },
+        [&field](Scenario& scenario, bool isOn) { field.edit(scenario, isOn); });
+}
+
+void Binder::field(ChoiceBox* box, std::string_view key, Getter<Choices> choices) {
+    const ScenarioField& field = scenarioField(key);
+    const auto currentId = [&field](const Scenario& scenario) {
+        const FieldValue value = field.member.get(scenario);
+        return value == FieldValue() ? std::string() : std::get<std::string>(value);
+    };
+    choice(box, changeOf(field), std::move(choices), currentId, [&field](Scenario& scenario, const std::string& id) {
+        field.edit(scenario, id.empty() ? FieldValue() : FieldValue(id));
+    });
+}
 
 void Binder::number(NumberBox* box, const QString& action, NumberBox::Bounds bounds, Getter<double> get,
                     Setter<double> set) {
@@ -10,16 +74,6 @@ void Binder::number(NumberBox* box, const QString& action, NumberBox::Bounds bou
     onShow([box, get = std::move(get)](const Scenario& scenario) { box->showValue(get(scenario)); });
     QObject::connect(box, &NumberBox::edited, box, [this, action, set = std::move(set)](std::optional<double> value) {
         m_document.edit(action, [&](Scenario& scenario) { set(scenario, value.value()); });
-    });
-}
-
-void Binder::count(NumberBox* box, const QString& action, int most, Getter<std::optional<int>> get,
-                   Setter<std::optional<int>> set) {
-    box->setBounds({1, static_cast<double>(most), true});
-    onShow([box, get = std::move(get)](const Scenario& scenario) { box->showValue(get(scenario)); });
-    QObject::connect(box, &NumberBox::edited, box, [this, action, set = std::move(set)](std::optional<double> value) {
-        const auto whole = value ? std::optional(static_cast<int>(*value)) : std::nullopt;
-        m_document.edit(action, [&](Scenario& scenario) { set(scenario, whole); });
     });
 }
 

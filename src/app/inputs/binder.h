@@ -18,12 +18,18 @@ public:
 
     explicit Binder(Document& document) : m_document(document) {}
 
-    // `action` names the undo step.
+    // These bind a control to the plain field that has the key, and take its bounds and its edit from the table.
+    /// `then` makes any further change in the same undo step.
+    void field(NumberBox* box, std::string_view key, const Document::Change& then = {});
+    void field(QAbstractButton* box, std::string_view key);
+    /// The choice with an empty id leaves the field open.
+    void field(ChoiceBox* box, std::string_view key, Getter<Choices> choices);
+    /// The field's bounds, in the unit that its box shows.
+    [[nodiscard]] static NumberBox::Bounds boundsOf(std::string_view key);
+
+    // These are for controls that do more than show and set one field. `action` names the undo step.
     void number(NumberBox* box, const QString& action, NumberBox::Bounds bounds, Getter<double> get,
                 Setter<double> set);
-    /// A whole number that may be left open.
-    void count(NumberBox* box, const QString& action, int most, Getter<std::optional<int>> get,
-               Setter<std::optional<int>> set);
     void check(QAbstractButton* box, const QString& action, Getter<bool> get, Setter<bool> set);
     void choice(ChoiceBox* box, const QString& action, Getter<Choices> choices, Getter<std::string> get,
                 Setter<const std::string&> set);

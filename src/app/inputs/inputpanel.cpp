@@ -2,7 +2,7 @@
 
 #include "app/planning/planservice.h"
 #include "app/widgets/wheelguard.h"
-#include "core/planning/edits.h"
+#include "core/scenario/edits.h"
 #include "ui_inputpanel.h"
 
 #include <QMenu>
@@ -24,7 +24,6 @@ InputPanel::InputPanel(PlanService& plans, QMenu* modelMenu, QWidget* parent)
 
     bindModel();
     bindTraffic();
-    bindBursts();
     bindCameras();
     bindBatching();
     bindTarget();
@@ -76,7 +75,7 @@ void InputPanel::foldSections() {
 void InputPanel::bindModel() {
     m_binder.onShow([this](const Scenario& s) { m_models.setCurrent(s.model); });
     m_binder.choice(
-        m_ui->model, tr("Change Model"), [this](const Scenario& /*s*/) { return m_models.choices(); },
+        m_ui->model, tr("Change model"), [this](const Scenario& /*s*/) { return m_models.choices(); },
         [this](const Scenario& /*s*/) { return m_models.currentId(); },
         [this](Scenario& s, const std::string& id) {
             if (id != m_models.currentId())

@@ -42,7 +42,6 @@ private:
 
     // In loadinputs.cpp.
     void bindTraffic();
-    void bindBursts();
     void bindCameras();
     void bindBatching();
     void bindTarget();

@@ -1,20 +1,13 @@
 #include "app/inputs/inputpanel.h"
 
 #include "app/inputs/sharededits.h"
+#include "app/inputs/sliderstops.h"
 #include "app/planning/planservice.h"
-#include "core/planning/edits.h"
+#include "core/scenario/edits.h"
 #include "ui_inputpanel.h"
 
 namespace inferplan {
 namespace {
-
-constexpr NumberBox::Bounds rateBounds{limits::minRate.value, limits::maxRate.value};
-constexpr double longestMilliseconds = inMilliseconds(limits::maxTime);
-
-/// 99.9 / 100 is not the double nearest to 0.999, and the difference would show in the saved file.
-double shareOfPercent(double percent) {
-    return QString::number(percent / 100, 'g', 14).toDouble();
-}
 
 Choices shapeChoices(const Scenario& scenario) {
     Choices choices = allChoices<Shape>(scenario);
@@ -26,61 +19,37 @@ Choices shapeChoices(const Scenario& scenario) {
 } // namespace
 
 void InputPanel::bindTraffic() {
-    const auto peak = [](const Scenario& s) { return s.traffic.peak.value; };
-    m_binder.number(m_ui->peak, tr("Change Peak"), rateBounds, peak,
-                    [](Scenario& s, double rate) { setPeakInWholeStreams(s, {rate}); });
+    m_binder.field(m_ui->peak, "traffic.peak_per_s");
     m_ui->peakSlider->setStops(rateStops());
-    bindSlider(m_ui->peakSlider, peak, [this](double rate) { dragPeak(m_plans.document(), rate); });
-    m_binder.number(
-        m_ui->average, tr("Change Average"), rateBounds, [](const Scenario& s) { return s.traffic.average.value; },
-        [](Scenario& s, double rate) { s.traffic.average = {rate}; });
-    m_binder.choice(
-        m_ui->shape, tr("Change Traffic Shape"), shapeChoices,
-        [](const Scenario& s) { return choiceId(s.traffic.pattern.shape); },
-        [](Scenario& s, const std::string& id) {
-            s.traffic.pattern.shape = enumNamed<Shape>(id).value();
-            setPeakInWholeStreams(s, s.traffic.peak);
-            if (s.traffic.pattern.shape == Shape::Cameras) // They stream all day.
-                s.traffic.average = s.traffic.peak;
-        });
+    bindSlider(
+        m_ui->peakSlider, [](const Scenario& s) { return s.traffic.peak.value; },
+        [this](double rate) { dragPeak(m_plans.document(), rate); });
+    m_binder.field(m_ui->average, "traffic.average_per_s");
+    m_binder.field(m_ui->shape, "traffic.shape", shapeChoices);
+    m_binder.field(m_ui->burstPeriod, "traffic.burst_period_ms");
+    m_binder.field(m_ui->burstShare, "traffic.burst_share");
     m_binder.onShow([this](const Scenario& s) {
-        m_ui->average->setBounds({rateBounds.low, s.traffic.peak.value});
+        m_ui->average->setBounds({limits::minAverageRate.value, s.traffic.peak.value});
         m_ui->burstFields->setVisible(s.traffic.pattern.shape == Shape::Bursts);
         m_ui->cameraFields->setVisible(s.traffic.pattern.shape == Shape::Cameras);
         m_ui->trafficFold->setSummary(toQt(formatRate(s.traffic.peak) + ", " + displayName(s.traffic.pattern.shape)));
     });
 }
 
-void InputPanel::bindBursts() {
-    m_binder.number(
-        m_ui->burstPeriod, tr("Change Bursts"), {0.001, limits::maxTime.value},
-        [](const Scenario& s) { return s.traffic.pattern.burstPeriod.value; },
-        [](Scenario& s, double seconds) { s.traffic.pattern.burstPeriod = {seconds}; });
-    m_binder.number(
-        m_ui->burstShare, tr("Change Bursts"), {0.1, 100},
-        [](const Scenario& s) { return s.traffic.pattern.burstShare * 100; },
-        [](Scenario& s, double percent) { s.traffic.pattern.burstShare = shareOfPercent(percent); });
-}
-
 void InputPanel::bindCameras() {
     const auto streamsOf = [](const Scenario& s) { return cameraCount(s.traffic.pattern, s.traffic.peak); };
-    m_binder.number(m_ui->streams, tr("Change Streams"), {1, 1'000'000, true}, streamsOf,
-                    [](Scenario& s, double count) { setPeakInWholeStreams(s, s.traffic.pattern.cameraFps * count); });
+    m_binder.number(m_ui->streams, tr("Change streams"), {1, limits::maxMachines, true}, streamsOf,
+                    [](Scenario& s, double count) { setCameras(s, static_cast<int>(count)); });
     m_binder.number(
-        m_ui->cameraFps, tr("Change Frame Rate"), {0.01, 1000},
+        m_ui->cameraFps, tr("Change frame rate"), Binder::boundsOf("traffic.camera_fps"),
         [](const Scenario& s) { return s.traffic.pattern.cameraFps.value; },
         [streamsOf](Scenario& s, double fps) {
             const int streams = streamsOf(s);
             s.traffic.pattern.cameraFps = {fps};
-            setPeakInWholeStreams(s, {fps * streams});
+            setCameras(s, streams);
         });
-    m_binder.number(
-        m_ui->decodeTime, tr("Change Decode Time"), {0, longestMilliseconds},
-        [](const Scenario& s) { return inMilliseconds(s.traffic.decodeTime); },
-        [](Scenario& s, double ms) { s.traffic.decodeTime = milliseconds(ms); });
-    m_binder.check(
-        m_ui->inStep, tr("Change Camera Timing"), [](const Scenario& s) { return s.traffic.pattern.camerasInStep; },
-        [](Scenario& s, bool inStep) { s.traffic.pattern.camerasInStep = inStep; });
+    m_binder.field(m_ui->decodeTime, "traffic.decode_ms");
+    m_binder.field(m_ui->inStep, "traffic.cameras_in_step");
 }
 
 Batching InputPanel::batchingInForce(const Scenario& scenario) const {
@@ -96,7 +65,7 @@ void InputPanel::bindBatching() {
     // Touching either value takes both back from the planner, as they are shown.
     const auto takeOver = [this](Scenario& s) -> Batching& {
         s.batching = batchingInForce(s);
-        s.batching.automatic = false;
+        fixBatching(s);
         return s.batching;
     };
     const auto batch = [this](const Scenario& s) { return batchingInForce(s).maxBatch; };
@@ -108,15 +77,14 @@ void InputPanel::bindBatching() {
             m_plans.document().editInGesture(action, [&](Scenario& s) { set(s, value); });
         };
     };
-    m_binder.number(m_ui->batch, tr("Change Batch Limit"), {1, limits::maxBatch, true}, batch, setBatch);
+    m_binder.number(m_ui->batch, tr("Change batch limit"), Binder::boundsOf("batching.max_batch"), batch, setBatch);
     m_ui->batchSlider->setStops(batchStops());
-    bindSlider(m_ui->batchSlider, batch, dragging(tr("Change Batch Limit"), setBatch));
-    m_binder.number(m_ui->delay, tr("Change Queue Delay"), {0, longestMilliseconds}, delay, setDelay);
+    bindSlider(m_ui->batchSlider, batch, dragging(tr("Change batch limit"), setBatch));
+    m_binder.number(m_ui->delay, tr("Change batching delay"), Binder::boundsOf("batching.max_delay_ms"), delay,
+                    setDelay);
     m_ui->delaySlider->setStops(delayStops());
-    bindSlider(m_ui->delaySlider, delay, dragging(tr("Change Queue Delay"), setDelay));
-    m_binder.check(
-        m_ui->automatic, tr("Change Automatic Batching"), [](const Scenario& s) { return s.batching.automatic; },
-        [](Scenario& s, bool automatic) { s.batching.automatic = automatic; });
+    bindSlider(m_ui->delaySlider, delay, dragging(tr("Change batching delay"), setDelay));
+    m_binder.field(m_ui->automatic, "batching.automatic");
     m_binder.onShow([this](const Scenario& s) {
         m_ui->batchingFold->setSummary(s.batching.automatic ? tr("automatic")
                                                             : tr("up to %1").arg(s.batching.maxBatch));
@@ -124,20 +92,9 @@ void InputPanel::bindBatching() {
 }
 
 void InputPanel::bindTarget() {
-    m_binder.number(
-        m_ui->latency, tr("Change Latency Target"), {inMilliseconds(limits::minTime), longestMilliseconds},
-        [](const Scenario& s) { return inMilliseconds(s.target.latency); },
-        [](Scenario& s, double ms) { s.target.latency = milliseconds(ms); });
-    m_binder.number(
-        m_ui->percentile, tr("Change Percentile"), {limits::minPercentile * 100, limits::maxPercentile * 100 + 1e-9},
-        [](const Scenario& s) { return s.target.percentile * 100; },
-        [](Scenario& s, double percent) {
-            s.target.percentile = std::min(shareOfPercent(percent), limits::maxPercentile);
-        });
-    m_binder.number(
-        m_ui->spares, tr("Change Spares"), {0, limits::maxSpares, true},
-        [](const Scenario& s) { return s.target.spares; },
-        [](Scenario& s, double spares) { s.target.spares = static_cast<int>(spares); });
+    m_binder.field(m_ui->latency, "target.latency_ms");
+    m_binder.field(m_ui->percentile, "target.percentile");
+    m_binder.field(m_ui->spares, "target.spares");
     m_binder.onShow([this](const Scenario& s) {
         m_ui->targetFold->setSummary(
             tr("%1 within %2").arg(toQt(formatPercentile(s.target.percentile)), toQt(formatTime(s.target.latency))));
@@ -145,21 +102,10 @@ void InputPanel::bindTarget() {
 }
 
 void InputPanel::bindAdvanced() {
-    m_binder.choice(
-        m_ui->balancing, tr("Change Balancing"), allChoices<Balancing>,
-        [](const Scenario& s) { return choiceId(s.traffic.balancing); },
-        [](Scenario& s, const std::string& id) { s.traffic.balancing = enumNamed<Balancing>(id).value(); });
-    m_binder.number(
-        m_ui->cpuLimit, tr("Change CPU Limit"), {1, 100}, [](const Scenario& s) { return s.target.cpuLimit * 100; },
-        [](Scenario& s, double percent) { s.target.cpuLimit = shareOfPercent(percent); });
-    m_binder.count(
-        m_ui->queueLimit, tr("Change Queue Limit"), limits::maxQueueLimit,
-        [](const Scenario& s) { return s.batching.queueLimit; },
-        [](Scenario& s, std::optional<int> limit) { s.batching.queueLimit = limit; });
-    m_binder.number(
-        m_ui->jitter, tr("Change Jitter"), {0, limits::maxJitter * 100},
-        [](const Scenario& s) { return s.batching.jitter * 100; },
-        [](Scenario& s, double percent) { s.batching.jitter = shareOfPercent(percent); });
+    m_binder.field(m_ui->balancing, "traffic.balancing", allChoices<Balancing>);
+    m_binder.field(m_ui->cpuLimit, "target.cpu_limit");
+    m_binder.field(m_ui->queueLimit, "batching.queue_limit");
+    m_binder.field(m_ui->jitter, "batching.jitter");
     m_binder.onShow([this](const Scenario& s) {
         QStringList parts{tr("CPU under %1").arg(toQt(formatShare(s.target.cpuLimit)))};
         if (s.traffic.balancing != Balancing::Random)

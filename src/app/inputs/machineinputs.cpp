@@ -9,11 +9,6 @@
 namespace inferplan {
 namespace {
 
-template <class Enum>
-std::string optionalChoiceId(std::optional<Enum> value) {
-    return value ? choiceId(*value) : std::string();
-}
-
 QString sideSummary(const SideChoice& choice) {
     QString type = choice.instance == anyChoice ? InputPanel::tr("cheapest") : toQt(choice.instance);
     if (choice.count)
@@ -32,15 +27,15 @@ void InputPanel::bindMarket() {
         };
     };
     m_binder.choice(
-        m_ui->provider, tr("Change Cloud"), [this](const Scenario& /*s*/) { return m_choices.providers(); },
+        m_ui->provider, tr("Change cloud"), [this](const Scenario& /*s*/) { return m_choices.providers(); },
         [](const Scenario& s) { return s.market.provider; },
         changing([](Market& market, const std::string& id) { market.provider = id; }));
     m_binder.choice(
-        m_ui->region, tr("Change Region"), [this](const Scenario& s) { return m_choices.regions(s.market); },
+        m_ui->region, tr("Change region"), [this](const Scenario& s) { return m_choices.regions(s.market); },
         [](const Scenario& s) { return s.market.region; },
         changing([](Market& market, const std::string& id) { market.region = id; }));
     m_binder.choice(
-        m_ui->pricing, tr("Change Pricing"), allChoices<Pricing>,
+        m_ui->pricing, tr("Change pricing"), allChoices<Pricing>,
         [](const Scenario& s) { return choiceId(s.market.pricing); },
         changing([](Market& market, const std::string& id) { market.pricing = enumNamed<Pricing>(id).value(); }));
     m_binder.onShow([this](const Scenario& s) {
@@ -53,24 +48,16 @@ void InputPanel::bindMarket() {
 void InputPanel::bindSide(Side side, const SideControls& controls) {
     const QString name = toQt(displayName(side));
     m_binder.choice(
-        controls.type, tr("Change %1 Type").arg(name),
+        controls.type, tr("Change %1 type").arg(name),
         [this, side](const Scenario& s) { return m_choices.types(s.market, side); },
         [side](const Scenario& s) { return s.side(side).instance; },
         [this, side](Scenario& s, const std::string& id) { setInstance(s, side, id, m_plans.catalog()); });
-    m_binder.choice(
-        controls.precision, tr("Change %1 Precision").arg(name),
-        [this, side](const Scenario& s) { return m_choices.precisions(s, side); },
-        [side](const Scenario& s) { return optionalChoiceId(s.side(side).precision); },
-        [side](Scenario& s, const std::string& id) { s.side(side).precision = enumNamed<Precision>(id); });
-    m_binder.choice(
-        controls.runtime, tr("Change %1 Runtime").arg(name),
-        [side](const Scenario& /*s*/) { return MarketChoices::runtimes(side); },
-        [side](const Scenario& s) { return optionalChoiceId(s.side(side).runtime); },
-        [side](Scenario& s, const std::string& id) { s.side(side).runtime = enumNamed<Runtime>(id); });
-    m_binder.count(
-        controls.count, tr("Change %1 Count").arg(name), limits::maxMachines,
-        [side](const Scenario& s) { return s.side(side).count; },
-        [side](Scenario& s, std::optional<int> count) { s.side(side).count = count; });
+    const std::string section = choiceId(side);
+    m_binder.field(controls.precision, section + ".precision",
+                   [this, side](const Scenario& s) { return m_choices.precisions(s, side); });
+    m_binder.field(controls.runtime, section + ".runtime",
+                   [side](const Scenario& /*s*/) { return MarketChoices::runtimes(side); });
+    m_binder.field(controls.count, section + ".count");
     m_binder.onShow([side, controls](const Scenario& s) { controls.fold->setSummary(sideSummary(s.side(side))); });
     for (QWidget* control :
          std::initializer_list<QWidget*>{controls.type, controls.precision, controls.runtime, controls.count})
@@ -78,32 +65,16 @@ void InputPanel::bindSide(Side side, const SideControls& controls) {
 }
 
 void InputPanel::bindPreprocessing() {
-    m_binder.number(
-        m_ui->preprocessTime, tr("Change Preprocessing Time"), {0, inMilliseconds(limits::maxTime)},
-        [](const Scenario& s) { return inMilliseconds(s.preprocessing.time); },
-        [](Scenario& s, double ms) { s.preprocessing.time = milliseconds(ms); });
+    m_binder.field(m_ui->preprocessTime, "preprocessing.time_ms");
     bindPhotoSize(m_binder, m_ui->photoSize);
-    m_binder.choice(
-        m_ui->placement, tr("Change Where Preprocessing Runs"), allChoices<Placement>,
-        [](const Scenario& s) { return choiceId(s.preprocessing.placement); },
-        [](Scenario& s, const std::string& id) { s.preprocessing.placement = enumNamed<Placement>(id).value(); });
-    m_binder.choice(
-        m_ui->gateway, tr("Change Gateway Type"),
-        [this](const Scenario& s) { return m_choices.types(s.market, Side::Cpu); },
-        [](const Scenario& s) { return s.preprocessing.gateway; },
-        [](Scenario& s, const std::string& id) { s.preprocessing.gateway = id; });
-    m_binder.count(
-        m_ui->gatewayCount, tr("Change Gateway Count"), limits::maxMachines,
-        [](const Scenario& s) { return s.gpu.gatewayCount; },
-        [](Scenario& s, std::optional<int> count) { s.gpu.gatewayCount = count; });
-    m_binder.choice(
-        m_ui->tensor, tr("Change Tensor Type"),
-        [](const Scenario& /*s*/) {
-            return Choices{{choiceId(TensorType::Uint8), tr("uint8 tensors")},
-                           {choiceId(TensorType::Float32), tr("float32 tensors")}};
-        },
-        [](const Scenario& s) { return choiceId(s.preprocessing.tensor); },
-        [](Scenario& s, const std::string& id) { s.preprocessing.tensor = enumNamed<TensorType>(id).value(); });
+    m_binder.field(m_ui->placement, "preprocessing.on", allChoices<Placement>);
+    m_binder.field(m_ui->gateway, "preprocessing.gateway",
+                   [this](const Scenario& s) { return m_choices.types(s.market, Side::Cpu); });
+    m_binder.field(m_ui->gatewayCount, "gpu.gateway_count");
+    m_binder.field(m_ui->tensor, "preprocessing.tensor", [](const Scenario& /*s*/) {
+        return Choices{{choiceId(TensorType::Uint8), tr("uint8 tensors")},
+                       {choiceId(TensorType::Float32), tr("float32 tensors")}};
+    });
     m_binder.onShow([this](const Scenario& s) {
         const bool mayUseGateways = s.preprocessing.placement != Placement::SameMachine;
         m_ui->gateway->setEnabled(mayUseGateways);

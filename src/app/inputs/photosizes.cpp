@@ -42,7 +42,7 @@ Choices photoSizeChoices(const Scenario& scenario) {
 } // namespace
 
 void bindPhotoSize(Binder& binder, ChoiceBox* box) {
-    binder.choice(box, PhotoSizes::tr("Change Photo Size"), photoSizeChoices, photoSizeInForce,
+    binder.choice(box, PhotoSizes::tr("Change photo size"), photoSizeChoices, photoSizeInForce,
                   [](Scenario& scenario, const std::string& id) {
                       const auto* size = std::ranges::find(commonPhotoSizes, id, photoSizeId);
                       if (size != std::end(commonPhotoSizes))

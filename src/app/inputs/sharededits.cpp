@@ -1,6 +1,7 @@
 #include "app/inputs/sharededits.h"
 
 #include "app/document/document.h"
+#include "app/inputs/sliderstops.h"
 #include "app/widgets/qttext.h"
 #include "charts/chartview.h"
 #include "core/planning/edits.h"
@@ -9,62 +10,25 @@ namespace inferplan {
 namespace {
 
 void landOnRate(Scenario& scenario, double rate) {
-    setPeakInWholeStreams(scenario, {rateStops()[nearestStop(rateStops(), rate)]});
+    const ArrivalPattern& pattern = scenario.traffic.pattern;
+    const PerSecond stop{rateStops()[nearestStop(rateStops(), rate)]};
+    setPeakRate(scenario, pattern.shape == Shape::Cameras ? pattern.cameraFps * cameraCount(pattern, stop) : stop);
 }
 
 void landOnBatch(Scenario& scenario, double batch) {
-    scenario.batching.automatic = false;
+    fixBatching(scenario);
     scenario.batching.maxBatch = static_cast<int>(batchStops()[nearestStop(batchStops(), batch)]);
 }
 
 } // namespace
 
-const Stops& rateStops() {
-    static const Stops stops = [] {
-        Stops result;
-        for (int decade = 1; decade <= 100'000; decade *= 10) {
-            for (const int digits :
-                 {10, 11, 12, 13, 14, 15, 16, 18, 20, 22, 25, 28, 30, 33, 36, 40, 45, 50, 55, 60, 65, 70, 80, 90})
-                result.push_back(digits * decade / 100.0);
-        }
-        result.push_back(100'000);
-        return result;
-    }();
-    return stops;
-}
-
-const Stops& batchStops() {
-    static const Stops stops = [] {
-        Stops result;
-        for (int batch = 1, step = 1; batch <= limits::maxSearchedBatch; batch += step) {
-            result.push_back(batch);
-            if (batch == 16 * step)
-                step *= 2;
-        }
-        return result;
-    }();
-    return stops;
-}
-
-const Stops& delayStops() {
-    static const Stops stops{0, 0.1, 0.2, 0.3, 0.5, 0.7, 1,  1.5, 2,  2.5, 3,  4,  5,
-                             6, 8,   10,  12,  15,  20,  25, 30,  40, 50,  70, 100};
-    return stops;
-}
-
-void setPeakInWholeStreams(Scenario& scenario, PerSecond peak) {
-    const ArrivalPattern& pattern = scenario.traffic.pattern;
-    if (pattern.shape == Shape::Cameras)
-        peak = pattern.cameraFps * cameraCount(pattern, peak);
-    setPeakRate(scenario, std::min(peak, limits::maxRate));
-}
-
 void dragPeak(Document& document, double rate) {
-    document.editInGesture(Document::tr("Change Peak"), [rate](Scenario& scenario) { landOnRate(scenario, rate); });
+    document.editInGesture(Document::tr("Change peak rate"),
+                           [rate](Scenario& scenario) { landOnRate(scenario, rate); });
 }
 
 void dragBatchLimit(Document& document, double batch) {
-    document.editInGesture(Document::tr("Change Batch Limit"),
+    document.editInGesture(Document::tr("Change batch limit"),
                            [batch](Scenario& scenario) { landOnBatch(scenario, batch); });
 }
 
@@ -76,7 +40,7 @@ void dragWithMarkers(ChartView& view, Document& document, void (*drag)(Document&
 }
 
 void pickOperatingPoint(Document& document, double rate, double batch) {
-    document.edit(Document::tr("Change Peak and Batch Limit"), [rate, batch](Scenario& scenario) {
+    document.edit(Document::tr("Change peak rate and batch limit"), [rate, batch](Scenario& scenario) {
         landOnRate(scenario, rate);
         landOnBatch(scenario, batch);
     });

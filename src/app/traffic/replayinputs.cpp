@@ -43,28 +43,22 @@ Choices commitmentChoices(const Scenario& /*scenario*/) {
 using PoolBound = std::optional<int> AutoscalerSettings::*;
 
 /// Each bound pushes the other along, so that the minimum never passes the maximum.
-void bindPoolBounds(Binder& binder, NumberBox* minBox, PoolBound min, NumberBox* maxBox, PoolBound max) {
-    const auto bind = [&](NumberBox* box, const QString& action, PoolBound edited, PoolBound other) {
-        binder.count(
-            box, action, limits::maxReplayMachines, [edited](const Scenario& s) { return s.replay.autoscaler.*edited; },
-            [=](Scenario& s, std::optional<int> count) {
-                AutoscalerSettings& scaling = s.replay.autoscaler;
-                scaling.*edited = count;
-                if (scaling.*max && scaling.*min > scaling.*max)
-                    scaling.*other = count;
-            });
+void bindPoolBounds(Binder& binder, const std::string& pool, NumberBox* minBox, PoolBound min, NumberBox* maxBox,
+                    PoolBound max) {
+    const auto pushing = [min, max](PoolBound edited, PoolBound other) {
+        return [=](Scenario& s) {
+            if (AutoscalerSettings& scaling = s.replay.autoscaler; scaling.*max && scaling.*min > scaling.*max)
+                scaling.*other = scaling.*edited;
+        };
     };
-    bind(minBox, TrafficTab::tr("Change fewest servers"), min, max);
-    bind(maxBox, TrafficTab::tr("Change most servers"), max, min);
+    binder.field(minBox, "replay.autoscaler.min_" + pool, pushing(min, max));
+    binder.field(maxBox, "replay.autoscaler.max_" + pool, pushing(max, min));
 }
 
 } // namespace
 
 void TrafficTab::bindTraffic() {
-    m_binder.choice(
-        m_ui->source, tr("Change replayed traffic"), sourceChoices,
-        [](const Scenario& s) { return choiceId(s.replay.traffic); },
-        [](Scenario& s, const std::string& id) { s.replay.traffic = enumNamed<ReplayTraffic>(id).value(); });
+    m_binder.field(m_ui->source, "replay.traffic", sourceChoices);
     m_binder.choice(
         m_ui->length, tr("Change replay length"), lengthChoices,
         [](const Scenario& s) { return lengthId(s.replay.duration); },
@@ -87,50 +81,23 @@ void TrafficTab::bindTraffic() {
 }
 
 void TrafficTab::bindFleet() {
-    m_binder.choice(
-        m_ui->replayedSide, tr("Change replayed fleet"), replaySideChoices,
-        [](const Scenario& s) { return s.replay.side ? choiceId(*s.replay.side) : ""; },
-        [](Scenario& s, const std::string& id) { s.replay.side = enumNamed<Side>(id); });
-    m_binder.check(
-        m_ui->autoscale, tr("Change autoscaling"), [](const Scenario& s) { return s.replay.autoscaler.enabled; },
-        [](Scenario& s, bool enabled) { s.replay.autoscaler.enabled = enabled; });
-    m_binder.number(
-        m_ui->startUp, tr("Change start-up delay"), {0, limits::maxStartUp.value},
-        [](const Scenario& s) { return s.replay.startUp.value; },
-        [](Scenario& s, double seconds) { s.replay.startUp = {seconds}; });
-    bindPoolBounds(m_binder, m_ui->minMachines, &AutoscalerSettings::minMachines, m_ui->maxMachines,
+    m_binder.field(m_ui->replayedSide, "replay.side", replaySideChoices);
+    m_binder.field(m_ui->autoscale, "replay.autoscaler.enabled");
+    m_binder.field(m_ui->startUp, "replay.start_up_s");
+    bindPoolBounds(m_binder, "machines", m_ui->minMachines, &AutoscalerSettings::minMachines, m_ui->maxMachines,
                    &AutoscalerSettings::maxMachines);
-    bindPoolBounds(m_binder, m_ui->minGateways, &AutoscalerSettings::minGateways, m_ui->maxGateways,
+    bindPoolBounds(m_binder, "gateways", m_ui->minGateways, &AutoscalerSettings::minGateways, m_ui->maxGateways,
                    &AutoscalerSettings::maxGateways);
 }
 
 void TrafficTab::bindScaling() {
-    m_binder.choice(
-        m_ui->metric, tr("Change scaling metric"), allChoices<ScalingMetric>,
-        [](const Scenario& s) { return choiceId(s.replay.autoscaler.metric); },
-        [](Scenario& s, const std::string& id) { s.replay.autoscaler.metric = enumNamed<ScalingMetric>(id).value(); });
-    m_binder.number(
-        m_ui->targetLoad, tr("Change target load"), {limits::minTargetLoad * 100, 100},
-        [](const Scenario& s) { return s.replay.autoscaler.targetLoad * 100; },
-        [](Scenario& s, double percent) { s.replay.autoscaler.targetLoad = percent / 100; });
-    m_binder.number(
-        m_ui->scaleDown, tr("Change scale-down window"), {0, limits::maxScaleDownWindow.value},
-        [](const Scenario& s) { return s.replay.autoscaler.scaleDownWindow.value; },
-        [](Scenario& s, double seconds) { s.replay.autoscaler.scaleDownWindow = {seconds}; });
-    m_binder.number(
-        m_ui->metricWindow, tr("Change metric window"), {limits::minMetricWindow.value, limits::maxMetricWindow.value},
-        [](const Scenario& s) { return s.replay.autoscaler.metricWindow.value; },
-        [](Scenario& s, double seconds) { s.replay.autoscaler.metricWindow = {seconds}; });
-    m_ui->targetQueueTime->setBounds({inMilliseconds(limits::minTime), inMilliseconds(limits::maxTime)});
-    connect(m_ui->targetQueueTime, &NumberBox::edited, this, [this](std::optional<double> ms) {
-        document().edit(tr("Change target queue time"), [ms](Scenario& s) {
-            s.replay.autoscaler.targetQueueTime = ms ? std::optional(milliseconds(*ms)) : std::nullopt;
-        });
-    });
+    m_binder.field(m_ui->metric, "replay.autoscaler.metric", allChoices<ScalingMetric>);
+    m_binder.field(m_ui->targetLoad, "replay.autoscaler.target_load");
+    m_binder.field(m_ui->targetQueueTime, "replay.autoscaler.target_queue_ms");
+    m_binder.field(m_ui->scaleDown, "replay.autoscaler.scale_down_window_s");
+    m_binder.field(m_ui->metricWindow, "replay.autoscaler.metric_window_s");
     m_binder.onShow([this](const Scenario& s) {
         const AutoscalerSettings& scaling = s.replay.autoscaler;
-        const auto& time = scaling.targetQueueTime;
-        m_ui->targetQueueTime->showValue(time ? std::optional(inMilliseconds(*time)) : std::nullopt);
         m_ui->scalingLayout->setRowVisible(m_ui->targetLoad, scaling.metric == ScalingMetric::Load);
         m_ui->scalingLayout->setRowVisible(m_ui->targetQueueTime, scaling.metric == ScalingMetric::QueueTime);
         for (QWidget* control : m_ui->scalingPage->findChildren<QWidget*>(Qt::FindDirectChildrenOnly))
@@ -140,7 +107,8 @@ void TrafficTab::bindScaling() {
 
 void TrafficTab::bindBuying() {
     m_binder.number(
-        m_ui->spotShare, tr("Change spot share"), {0, 100}, [](const Scenario& s) { return spotShareOf(s) * 100; },
+        m_ui->spotShare, tr("Change spot share"), Binder::boundsOf("replay.spot_share"),
+        [](const Scenario& s) { return spotShareOf(s) * 100; },
         [](Scenario& s, double percent) { s.replay.spotShare = percent / 100; });
     m_binder.choice(
         m_ui->commitment, tr("Change commitment"), commitmentChoices,

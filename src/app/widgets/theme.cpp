@@ -5,22 +5,19 @@
 #include "present/plan/cards.h"
 
 #include <QApplication>
-#include <QProcess>
+#include <QStyleHints>
 #include <QToolTip>
 
 namespace inferplan {
 namespace {
 
-/// Qt 6.4 has no query for this, and on GNOME its palette does not follow the preference.
 bool systemPrefersDark() {
-    QApplication::setPalette(QPalette()); // Back to the platform's own.
-    if (isDark(QApplication::palette()) || qEnvironmentVariable("GTK_THEME").endsWith("dark", Qt::CaseInsensitive))
-        return true;
-    if (!qEnvironmentVariable("XDG_CURRENT_DESKTOP").contains("GNOME"))
-        return false;
-    QProcess settings;
-    settings.start("gsettings", {"get", "org.gnome.desktop.interface", "color-scheme"});
-    return settings.waitForFinished(500) && settings.readAllStandardOutput().contains("prefer-dark");
+#if QT_VERSION >= QT_VERSION_CHECK(6, 5, 0)
+    return QApplication::styleHints()->colorScheme() == Qt::ColorScheme::Dark;
+#else
+    QApplication::setPalette(QPalette()); // This brings back the platform's own, which is all that Qt 6.4 tells.
+    return isDark(QApplication::palette());
+#endif
 }
 
 QPalette paletteFor(bool dark) {

@@ -6,7 +6,7 @@
 #include "io/builtin/builtin.h"
 #include "io/catalog/usercatalog.h"
 #include "io/files/files.h"
-#include "io/scenario/scenariofile.h"
+#include "io/scenario/checks.h"
 
 #include <QAbstractSpinBox>
 #include <QDir>
@@ -38,7 +38,8 @@ QString menuText(QString text) {
 FileController::FileController(Document& document, QWidget* window)
     : m_document(document),
       m_window(window),
-      m_importer(document, window, [this](const QString& path) { return openScenario(path); }) {
+      m_importer(document, window,
+                 [this](const Scenario& scenario, const QString& path) { return openScenario(scenario, path); }) {
     noteInputFile(window, toQt(userCatalogPath().string()));
     connect(&document, &Document::fileStateChanged, this,
             [this] { noteInputFile(m_window, m_document.path(), FileKind::Scenario); });
@@ -49,16 +50,15 @@ bool FileController::openFiles(const QStringList& paths) {
     return m_importer.importFiles(paths);
 }
 
-bool FileController::openScenario(const QString& path) {
-    // Read before asking, so that a wrong file prompts no question, and again after, since saving may replace it.
-    Scenario scenario = loadScenario(toPath(path), m_document.ownCatalog());
-    commitTyping();
-    if (m_document.isModified()) {
-        if (!mayDiscard())
-            return false;
-        scenario = loadScenario(toPath(path), m_document.ownCatalog());
-    }
-    m_document.reset(std::move(scenario), QFileInfo(path).absoluteFilePath());
+bool FileController::openScenario(const Scenario& scenario, const QString& path) {
+    if (!scenario.carried.changes) // It was read with the catalog of the scenario that it replaces.
+        checkScenario(scenario, m_document.ownCatalog());
+    const QByteArray digestBefore = m_document.fileDigest();
+    if (!mayDiscard())
+        return false;
+    // If the changes were saved to this very file, then the window already shows what the file now holds.
+    if (m_document.fileDigest() == digestBefore || !isSameFile(toPath(path), toPath(m_document.path())))
+        m_document.reset(scenario, QFileInfo(path).absoluteFilePath());
     rememberFile(m_document.path());
     return true;
 }

@@ -35,7 +35,7 @@ public:
     void commitTyping();
 
 private:
-    bool openScenario(const QString& path);
+    bool openScenario(const Scenario& scenario, const QString& path);
     bool saveTo(const QString& path);
     /// Returns the button that was pressed: Yes to replace the file, Save for another name, or Cancel.
     int askAboutChangedFile();

@@ -4,6 +4,7 @@
 #include "core/text/inputerror.h"
 #include "core/text/text.h"
 #include "io/builtin/builtin.h"
+#include "io/catalog/usercatalog.h"
 #include "present/catalog/listings.h"
 #include "present/format.h"
 #include "present/labels.h"
@@ -21,8 +22,8 @@ struct CatalogEntry {
     std::string date;
 };
 
-CatalogEntry catalogEntry(const Instance& instance, const Market& market, bool regionGiven) {
-    const std::string& usual = commandCatalog().provider(instance.provider)->regions.at(0);
+CatalogEntry catalogEntry(const Instance& instance, const Catalog& catalog, const Market& market, bool regionGiven) {
+    const std::string& usual = catalog.provider(instance.provider)->regions.at(0);
     const RegionPrice* listing = instance.priceIn(regionGiven ? market.region : usual);
     if (!listing && !regionGiven && !instance.prices.empty())
         listing = &instance.prices.front();
@@ -31,8 +32,7 @@ CatalogEntry catalogEntry(const Instance& instance, const Market& market, bool r
     return {&instance, listing, listing->under(market.pricing), listing->dateUnder(market.pricing)};
 }
 
-std::vector<CatalogEntry> catalogEntries(const Arguments& arguments, const Market& market) {
-    const Catalog& catalog = commandCatalog();
+std::vector<CatalogEntry> catalogEntries(const Arguments& arguments, const Catalog& catalog, const Market& market) {
     const auto name = arguments.text("NAME");
     std::vector<const Instance*> instances(catalog.instances.size());
     std::ranges::transform(catalog.instances, instances.begin(), [](const Instance& each) { return &each; });
@@ -41,7 +41,7 @@ std::vector<CatalogEntry> catalogEntries(const Arguments& arguments, const Marke
 
     std::vector<CatalogEntry> entries;
     for (const Instance* instance : instances) {
-        const CatalogEntry entry = catalogEntry(*instance, market, arguments.has("--region"));
+        const CatalogEntry entry = catalogEntry(*instance, catalog, market, arguments.has("--region"));
         if ((market.provider == anyChoice || market.provider == instance->provider) && (name || entry.listing))
             entries.push_back(entry);
     }
@@ -98,10 +98,10 @@ Table regionPriceTable(const Instance& instance) {
     return table;
 }
 
-Section instanceSection(const Instance& instance) {
+Section instanceSection(const Instance& instance, const Catalog& catalog) {
     Table facts{{{}, {}}};
     facts.rows = {
-        {phrase("Cloud"), commandCatalog().provider(instance.provider)->name},
+        {phrase("Cloud"), catalog.provider(instance.provider)->name},
         {"CPU", instance.cpu->name},
         {"vCPUs", phrase("{} on {}", instance.vcpus, formatCount(instance.physicalCores(), phrase("physical core")))},
         {phrase("Memory"), formatNumber(instance.memory / gibibytes(1)) + " GiB"},
@@ -145,11 +145,13 @@ void printBuiltins(const std::vector<BuiltinEntry>& entries, const char* key, bo
 }
 
 void printInstances(const Arguments& arguments, Console& console) {
-    const Market market = marketFrom(arguments, {.provider = std::string(anyChoice)}, commandCatalog());
-    const std::vector<CatalogEntry> entries = catalogEntries(arguments, market);
-    const bool single = commandCatalog().instance(arguments.text("NAME").value_or("")) != nullptr;
+    const Catalog catalog = loadCatalog();
+    const Market market = marketFrom(arguments, {.provider = std::string(anyChoice)}, catalog);
+    const std::vector<CatalogEntry> entries = catalogEntries(arguments, catalog, market);
+    const bool single = catalog.instance(arguments.text("NAME").value_or("")) != nullptr;
     if (!arguments.has("--json")) {
-        console.print({single ? instanceSection(*entries[0].instance) : catalogListSection(entries, market.pricing)});
+        console.print(
+            {single ? instanceSection(*entries[0].instance, catalog) : catalogListSection(entries, market.pricing)});
         return;
     }
     JsonOutput list = JsonOutput::array();

@@ -1,5 +1,6 @@
 #include "cli/catalog/machineflags.h"
 
+#include "cli/flags/fieldflags.h"
 #include "cli/flags/marketflags.h"
 #include "core/planning/edits.h"
 #include "core/text/inputerror.h"
@@ -38,10 +39,11 @@ public:
                 setInstance(m_scenario, side, onSale(flagFor(side, "instance"), *name, side), m_catalog);
         }
         if (const auto name = m_arguments.text("--gateway"))
-            m_scenario.preprocessing.gateway = onSale("--gateway", *name, Side::Cpu);
+            scenarioField("preprocessing.gateway").edit(m_scenario, onSale("--gateway", *name, Side::Cpu));
         applyPrecisions();
         applyRuntime();
-        applyCounts();
+        for (const char* key : {"search.count", "cpu.count", "gpu.count"})
+            applyFlagToField(m_arguments, "--count", key, m_scenario);
     }
 
 private:
@@ -200,19 +202,6 @@ private:
         }
     }
 
-    void applyCounts() {
-        const auto read = [this](std::string_view flag, std::optional<int>& count) {
-            if (const auto value = m_arguments.text(flag))
-                count = isAny(*value) ? std::nullopt : m_arguments.whole(flag, 1, limits::maxMachines);
-        };
-        read("--count", m_scenario.search.count);
-        for (const Side side : bothSides) {
-            read("--count", m_scenario.side(side).count);
-            read(flagFor(side, "count"), m_scenario.side(side).count);
-        }
-        read("--gateway-count", m_scenario.gpu.gatewayCount);
-    }
-
     const Arguments& m_arguments;
     Scenario& m_scenario;
     const Catalog& m_catalog;
@@ -234,8 +223,7 @@ std::vector<Flag> machineFlags() {
         const std::string oneSide = phrase("One side only");
         flags.insert(flags.end(),
                      {{flagFor(side, "instance"), "NAME|FAMILY|any", phrase("The {} side's type", name), oneSide},
-                      {flagFor(side, "precision"), "NAME|any", phrase("The {} side's precision", name), oneSide},
-                      {flagFor(side, "count"), "N|any", phrase("The {} side's servers", name), oneSide}});
+                      {flagFor(side, "precision"), "NAME|any", phrase("The {} side's precision", name), oneSide}});
     }
     return flags;
 }

@@ -1,8 +1,8 @@
 #include "cli/catalog/ownentries.h"
 
-#include "cli/catalog/commandcatalog.h"
 #include "cli/flags/marketflags.h"
 #include "core/planning/findings.h"
+#include "core/scenario/scenario.h"
 #include "core/text/inputerror.h"
 #include "core/text/text.h"
 #include "io/builtin/builtin.h"
@@ -47,15 +47,16 @@ void requireFigureFlags(const std::vector<FigureSpec>& specs, const Figures& fig
         throw InputError(phrase("The machine needs {}. {}", listed(std::move(missing)), advice));
 }
 
-OwnMachine startingMachine(const Arguments& arguments, const std::string& name, const CatalogChanges& changes) {
-    const Instance* existing = commandCatalog().instance(name);
+OwnMachine startingMachine(const Arguments& arguments, const std::string& name, const CatalogChanges& changes,
+                           const Catalog& catalog) {
+    const Instance* existing = catalog.instance(name);
     OwnMachine machine{.name = name, .provider = std::string(ownProvider)};
     if (const OwnMachine* own = entryWith(changes.machines, &OwnMachine::name, name))
         machine = *own;
     else if (existing)
         machine = machineLike(*existing);
     if (const auto like = arguments.text("--like")) {
-        const std::vector<const Instance*> models = instancesNamed(*like, commandCatalog());
+        const std::vector<const Instance*> models = instancesNamed(*like, catalog);
         if (models.size() > 1)
             throw InputError(phrase("--like needs one type, such as {}, not a family.", models.front()->name));
         const OwnMachine model = machineLike(*models.front());
@@ -106,7 +107,8 @@ std::vector<Flag> gpuEntryFlags() {
 }
 
 void addMachineFrom(const Arguments& arguments, const std::string& name, CatalogChanges& changes) {
-    OwnMachine machine = startingMachine(arguments, name, changes);
+    const Catalog catalog = applyChanges(builtinCatalog(), changes);
+    OwnMachine machine = startingMachine(arguments, name, changes, catalog);
     machine.provider = arguments.text("--provider").value_or(machine.provider);
     machine.family = arguments.text("--family").value_or(machine.family);
     machine.cpu = arguments.text("--cpu").value_or(machine.cpu);
@@ -134,7 +136,7 @@ void addMachineFrom(const Arguments& arguments, const std::string& name, Catalog
         requireFigureFlags(figureSpecs<Ownership>(), machine.ownership, phrase("For a rented one, give --provider."));
     putMachine(changes, machine, builtinCatalog());
     if (const auto price = arguments.text("--usd-per-hour")) {
-        const Provider* provider = commandCatalog().provider(machine.provider);
+        const Provider* provider = catalog.provider(machine.provider);
         const std::string usual = provider ? provider->regions.front() : std::string(unnamedRegion);
         changes.prices[{machine.name, arguments.text("--region").value_or(usual)}] = {
             hourlyPriceFrom("--usd-per-hour", *price), machine.date};

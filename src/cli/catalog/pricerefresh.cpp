@@ -1,10 +1,10 @@
 #include "cli/catalog/pricerefresh.h"
 
-#include "cli/catalog/commandcatalog.h"
 #include "cli/catalog/ownentries.h"
 #include "cli/flags/answerflags.h"
 #include "core/text/text.h"
 #include "io/builtin/builtin.h"
+#include "io/catalog/applychanges.h"
 #include "io/catalog/usercatalog.h"
 #include "io/prices/pricefile.h"
 #include "present/format.h"
@@ -99,13 +99,14 @@ std::vector<Flag> priceRefreshFlags() {
 }
 
 void refreshPricesFrom(const std::string& path, const Arguments& arguments, Console& console) {
+    const CatalogChanges own = loadUserCatalog();
     PriceSheet sheet = loadPriceSheet(
-        path, commandCatalog(),
+        path, applyChanges(builtinCatalog(), own),
         {answersFrom(arguments), arguments.text("--region").value_or(""), arguments.text("--provider").value_or("")});
     if (arguments.has("--date"))
         sheet.date = entryDateFrom(arguments);
     sheet.isList = sheet.isList || arguments.has("--list-prices");
-    Refresh refresh = previewRefresh(sheet, commandUserChanges(), builtinCatalog());
+    Refresh refresh = previewRefresh(sheet, own, builtinCatalog());
     for (const std::string& choice : arguments.texts("--include"))
         includeFlagged(refresh, choice);
     std::optional<std::size_t> saved;

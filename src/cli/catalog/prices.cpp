@@ -1,7 +1,7 @@
-#include "cli/catalog/commandcatalog.h"
 #include "cli/catalog/ownentries.h"
 #include "cli/catalog/pricerefresh.h"
 #include "cli/flags/marketflags.h"
+#include "core/scenario/scenario.h"
 #include "core/text/inputerror.h"
 #include "core/text/shell.h"
 #include "core/text/text.h"
@@ -30,13 +30,14 @@ struct PriceAction {
 };
 
 std::string setPriceAction(PriceWords words, const Arguments& arguments, CatalogChanges& changes) {
-    const std::vector<const Instance*> named = instancesNamed(words[0], commandCatalog());
+    const Catalog catalog = applyChanges(builtinCatalog(), changes);
+    const std::vector<const Instance*> named = instancesNamed(words[0], catalog);
     const Instance& instance = *named.front();
     if (named.size() > 1)
         throw InputError(phrase("{} is a family. Name one type, such as {}.", words[0], instance.name));
     if (instance.provider == ownProvider)
         throw InputError(phrase("You own {}, so its price follows from its purchase. Use add-machine.", instance.name));
-    const std::vector<std::string>& regions = commandCatalog().provider(instance.provider)->regions;
+    const std::vector<std::string>& regions = catalog.provider(instance.provider)->regions;
     std::string region = arguments.text("--region").value_or(regions.front());
     if (!arguments.has("--new-region")) {
         const std::vector<std::string_view> known(regions.begin(), regions.end());
@@ -49,8 +50,9 @@ std::string setPriceAction(PriceWords words, const Arguments& arguments, Catalog
 }
 
 std::string discountAction(PriceWords words, const Arguments& arguments, CatalogChanges& changes) {
+    const Catalog catalog = applyChanges(builtinCatalog(), changes);
     std::vector<std::string_view> clouds;
-    for (const Provider& provider : commandCatalog().providers) {
+    for (const Provider& provider : catalog.providers) {
         if (provider.id != ownProvider)
             clouds.push_back(provider.id);
     }
@@ -68,18 +70,19 @@ std::string discountAction(PriceWords words, const Arguments& arguments, Catalog
 }
 
 std::string resetAction(PriceWords words, const Arguments& arguments, CatalogChanges& changes) {
+    const Catalog catalog = applyChanges(builtinCatalog(), changes);
     const std::string& name = words[0];
     const std::string region = arguments.text("--region").value_or("");
     std::size_t count = resetPrices(changes, name, region);
-    for (const Instance& instance : commandCatalog().instances) {
+    for (const Instance& instance : catalog.instances) {
         if (equalsIgnoringCase(instance.provider, name) || equalsIgnoringCase(instance.family, name))
             count += resetPrices(changes, instance.name, region);
     }
     const bool discounted = region.empty() && entryWith(changes.discounts, &Discount::provider, name) != nullptr;
     if (discounted)
         setDiscount(changes, {name, 0});
-    if (count == 0 && !discounted && !commandCatalog().provider(name))
-        static_cast<void>(instancesNamed(name, commandCatalog())); // Refuses a slip in the name.
+    if (count == 0 && !discounted && !catalog.provider(name))
+        static_cast<void>(instancesNamed(name, catalog)); // Refuses a slip in the name.
     const std::string prices = formatCount(static_cast<double>(count), phrase("price"));
     return discounted ? phrase("Dropped the discount and {}.", prices) : phrase("Dropped {}.", prices);
 }
@@ -173,7 +176,7 @@ void printUserCatalog(const CatalogChanges& changes, bool asJson, Console& conso
         console.printJson({{"path", path}, {"catalog", JsonOutput::parse(userCatalogToJson(changes))}});
         return;
     }
-    std::vector<Section> sections = changesSections(changes, commandCatalog());
+    std::vector<Section> sections = changesSections(changes, applyChanges(builtinCatalog(), changes));
     const std::string text = sections.empty() ? phrase("Your catalog is empty, so plans use the built-in list prices. "
                                                        "See inferplan-cli prices --help. Its place is:")
                                               : phrase("Your catalog is in:");
@@ -191,7 +194,7 @@ ExitStatus runPrices(const Arguments& arguments, Console& console) {
     std::string done;
     const CatalogChanges changes =
         action.edit ? editUserCatalog([&](CatalogChanges& own) { done = action.edit(words, arguments, own); })
-                    : commandUserChanges();
+                    : loadUserCatalog();
     if (done.empty() || arguments.has("--json"))
         printUserCatalog(changes, arguments.has("--json"), console);
     else

@@ -8,11 +8,8 @@ namespace inferplan {
 // The flags that `queue` shares with the commands that take a scenario.
 
 [[nodiscard]] std::vector<Flag> arrivalFlags();
-void applyArrivalFlags(const Arguments& arguments, ArrivalPattern& pattern);
-/// From --rate, or from --cameras at the pattern's frame rate.
-[[nodiscard]] std::optional<PerSecond> rateFrom(const Arguments& arguments, const ArrivalPattern& pattern);
 
-[[nodiscard]] std::vector<Flag> batchingFlags();
-void applyBatchingFlags(const Arguments& arguments, Batching& batching);
+/// Applies what the flags for bursts and cameras imply. It comes before applyFieldFlags, which sets their values.
+void applyArrivalFlags(const Arguments& arguments, Scenario& scenario);
 
 } // namespace inferplan

@@ -15,6 +15,5 @@ void applyReplayFlags(const Arguments& arguments, ReplaySettings& settings);
 
 /// `own`, followed by the flags that describe the cluster that an export is for.
 [[nodiscard]] std::vector<Flag> withDeploymentFlags(std::vector<Flag> own);
-void applyDeploymentFlags(const Arguments& arguments, DeploymentSettings& settings);
 
 } // namespace inferplan

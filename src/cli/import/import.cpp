@@ -2,11 +2,13 @@
 #include "cli/flags/scenarioflags.h"
 #include "cli/import/importjson.h"
 #include "cli/import/remedies.h"
-#include "core/planning/edits.h"
+#include "core/scenario/edits.h"
 #include "core/text/shell.h"
 #include "core/text/text.h"
 #include "io/builtin/builtin.h"
+#include "io/catalog/applychanges.h"
 #include "io/catalog/carry.h"
+#include "io/catalog/usercatalog.h"
 #include "io/files/files.h"
 #include "io/profile/profilefile.h"
 #include "io/scenario/scenariofile.h"
@@ -30,7 +32,7 @@ RunDetails runDetailsFrom(const Arguments& arguments) {
 }
 
 std::optional<ModelProfile> modelToAddTo(const std::vector<Imported>& files, const Arguments& arguments,
-                                         Console& console) {
+                                         const Catalog& catalog, Console& console) {
     const std::optional<std::string> name = arguments.text("--model");
     if (!name)
         return std::nullopt;
@@ -38,7 +40,7 @@ std::optional<ModelProfile> modelToAddTo(const std::vector<Imported>& files, con
     if (const auto other = std::ranges::find_if(files, isModel); other != files.end())
         throw InputError(
             phrase("--model takes benchmarks to add to it, and {} is none. Leave one of them out.", other->origin));
-    return modelNamed(*name, arguments, console);
+    return modelNamed(*name, arguments, catalog, console);
 }
 
 /// Without a file to save, the figures can be shown without knowing what they were measured on.
@@ -57,8 +59,7 @@ void refuseIfLacking(const ModelImport& model, const std::vector<Imported>& file
 std::optional<Scenario> takeScenario(std::vector<Imported>& files, const std::optional<ModelProfile>& model,
                                      bool saves) {
     if (const auto given = std::ranges::find_if(files, &Imported::is<Scenario>); given != files.end()) {
-        Scenario scenario = unpackedScenario(*given->as<Scenario>(), commandUserChanges(), builtinCatalog());
-        useCatalogOf(scenario);
+        Scenario scenario = unpackedScenario(*given->as<Scenario>(), loadUserCatalog(), builtinCatalog());
         files.erase(given);
         return scenario;
     }
@@ -78,20 +79,22 @@ std::string saveImport(const CombinedImport& combined, const std::string& path, 
                               std::ranges::any_of(arguments.texts("--model"), isOutput)))
         throw InputError(phrase("The scenario would overwrite the input {}. Choose another name.", path));
     if (combined.scenario)
-        saveScenario(packedScenario(*combined.scenario, commandUserChanges(), builtinCatalog()), path);
+        saveScenario(packedScenario(*combined.scenario, loadUserCatalog(), builtinCatalog()), path);
     else
         saveProfile(combined.model->profile, path);
     return fmt::format("inferplan-cli plan {}{}", combined.scenario ? "" : "--model ", shellWord(path));
 }
 
-void answerForFiles(std::vector<Imported> files, const Arguments& arguments, Console& console, Section& section,
-                    JsonOutput& json) {
+void answerForFiles(std::vector<Imported> files, const Arguments& arguments, Catalog catalog, Console& console,
+                    Section& section, JsonOutput& json) {
     const std::string firstFile = files.front().origin;
-    ImportChoices choices{runDetailsFrom(arguments), modelToAddTo(files, arguments, console)};
+    ImportChoices choices{runDetailsFrom(arguments), modelToAddTo(files, arguments, catalog, console)};
     const std::optional<Scenario> scenario = takeScenario(files, choices.timedModel, arguments.has("--output"));
     if (scenario && !choices.timedModel && seemToBeTimingsOf(files, scenario->model))
         choices.timedModel = scenario->model;
-    CombinedImport combined = combineImports(files, choices, scenario, commandCatalog());
+    if (scenario && scenario->carried.changes)
+        catalog = applyChanges(builtinCatalog(), *scenario->carried.changes);
+    CombinedImport combined = combineImports(files, choices, scenario, catalog);
     const std::optional<std::string> output = arguments.text("--output");
     if (combined.model)
         refuseIfLacking(*combined.model, files, output.has_value());
@@ -117,10 +120,11 @@ void answerForFiles(std::vector<Imported> files, const Arguments& arguments, Con
 }
 
 ExitStatus runImport(const Arguments& arguments, Console& console) {
+    const Catalog catalog = loadCatalog();
     const ImportHints hints{answersFrom(arguments), inputShapeFrom(arguments)};
     std::vector<Imported> files;
     for (const std::string& path : arguments.texts("FILE"))
-        files.push_back(importFile(path, commandCatalog(), hints));
+        files.push_back(importFile(path, catalog, hints));
     if (files.empty())
         throw InputError(phrase("Give a FILE to import."));
 
@@ -134,7 +138,7 @@ ExitStatus runImport(const Arguments& arguments, Console& console) {
             section.blocks.emplace_back(Paragraph{caveat, Paragraph::Style::Bullet});
         section.blocks.emplace_back(Paragraph{languageModelRemedy()});
     } else {
-        answerForFiles(std::move(files), arguments, console, section, json);
+        answerForFiles(std::move(files), arguments, catalog, console, section, json);
     }
     if (!arguments.has("--json")) {
         console.print({section});

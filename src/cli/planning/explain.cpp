@@ -4,6 +4,7 @@
 #include "core/text/inputerror.h"
 #include "core/text/text.h"
 #include "io/builtin/builtin.h"
+#include "io/catalog/usercatalog.h"
 #include "io/import/importfile.h"
 #include "io/llm/hfconfig.h"
 
@@ -24,7 +25,7 @@ std::optional<LanguageModel> languageModelFrom(const Arguments& arguments) {
     if (!name || builtinModel(*name) ||
         !std::filesystem::is_regular_file(*name, ignored)) // A pipe can be read only once.
         return std::nullopt;
-    const Imported file = importFile(*name, commandCatalog());
+    const Imported file = importFile(*name, loadCatalog());
     if (!file.is<LanguageModel>())
         return std::nullopt;
     LanguageModel model = *file.as<LanguageModel>();
@@ -81,14 +82,14 @@ ExitStatus runExplain(const Arguments& arguments, Console& console) {
     const std::vector<Topic> topics = topicsFrom(arguments, language.has_value());
     const auto context = arguments.whole("--context", 1, limits::maxContextTokens);
     const auto bits = weightBitsFrom(arguments);
-    Scenario scenario = scenarioFrom(arguments, console, language);
+    auto [scenario, catalog] = scenarioFrom(arguments, console, language);
     if (bits) {
         scenario.languageModel = scenario.languageModel.value_or(exampleLanguageModel());
         scenario.languageModel->bitsPerWeight = *bits;
     }
-    const Comparison comparison = Planner(commandCatalog(), builtinCalibration()).compare(scenario);
+    const Comparison comparison = Planner(catalog, builtinCalibration()).compare(scenario);
 
-    ExplainedPlan plan{scenario, comparison, commandCatalog(), builtinCalibration(), &exampleLanguageModel()};
+    ExplainedPlan plan{scenario, comparison, catalog, builtinCalibration(), &exampleLanguageModel()};
     plan.choices.layer = layerFrom(arguments, scenario.model);
     plan.choices.launch = launchFrom(arguments, plan.launch());
     plan.choices.contextTokens = context.value_or(plan.choices.contextTokens);

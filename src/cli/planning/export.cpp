@@ -60,9 +60,9 @@ JsonOutput exportJson(const Deployment& deployment, const std::vector<std::strin
             {"load_test", loadTestJson(deployment)}};
 }
 
-Deployment replayedDeployment(const Scenario& scenario, Console& console) {
+Deployment replayedDeployment(const Scenario& scenario, const Catalog& catalog, Console& console) {
     checkDeploymentSettings(scenario); // A mistake in them must not wait for a long replay.
-    Planner planner(commandCatalog(), builtinCalibration());
+    Planner planner(catalog, builtinCalibration());
     const Comparison comparison = planner.compare(scenario);
     const Option* option = optionToReplay(scenario, comparison);
     if (!option)
@@ -74,7 +74,8 @@ Deployment replayedDeployment(const Scenario& scenario, Console& console) {
 
 ExitStatus runExport(const Arguments& arguments, Console& console) {
     const std::string folder = arguments.text("--output").value();
-    const Deployment deployment = replayedDeployment(scenarioFrom(arguments, console), console);
+    const auto [scenario, catalog] = scenarioFrom(arguments, console);
+    const Deployment deployment = replayedDeployment(scenario, catalog, console);
     if (deployment.missesTarget())
         console.tell(deploymentVerdict(deployment));
     const std::vector<FileToWrite> files = exportFiles(deployment, deploymentGuide(deployment), folder);

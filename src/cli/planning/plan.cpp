@@ -18,10 +18,10 @@ namespace {
 
 constexpr int usualOptionRows = 8;
 
-std::vector<Section> planSections(const PlanAnswer& answer, std::size_t optionRows) {
+std::vector<Section> planSections(const PlanAnswer& answer, const Catalog& catalog, std::size_t optionRows) {
     const Scenario& scenario = answer.scenario;
     Section verdict{{}, verdictBlocks(scenario, answer.comparison)};
-    verdict.blocks.emplace(verdict.blocks.begin(), Paragraph{questionText(scenario, commandCatalog())});
+    verdict.blocks.emplace(verdict.blocks.begin(), Paragraph{questionText(scenario, catalog)});
     if (Table sides = sideBySide(scenario, answer.comparison); !sides.rows.empty())
         verdict.blocks.emplace_back(std::move(sides));
     if (!answer.sensitivities)
@@ -35,7 +35,7 @@ std::vector<Section> planSections(const PlanAnswer& answer, std::size_t optionRo
     if (answer.sensitivities) {
         sections.push_back(arithmeticSection(scenario, answer.comparison));
         sections.push_back(firmnessSection(scenario, answer.comparison, answer.breakEven, *answer.sensitivities));
-        sections.push_back(assumptionsSection(scenario, answer.comparison, commandCatalog()));
+        sections.push_back(assumptionsSection(scenario, answer.comparison, catalog));
     }
     std::erase_if(sections, [](const Section& section) { return section.blocks.empty(); });
     return sections;
@@ -43,9 +43,8 @@ std::vector<Section> planSections(const PlanAnswer& answer, std::size_t optionRo
 
 ExitStatus runPlan(const Arguments& arguments, Console& console) {
     const auto top = arguments.whole("--top", 0, limits::maxMachines);
-    PlanAnswer answer{scenarioFrom(arguments, console)};
-    const Scenario& scenario = answer.scenario;
-    const Catalog& catalog = commandCatalog();
+    const auto [scenario, catalog] = scenarioFrom(arguments, console);
+    PlanAnswer answer{scenario};
     // Screening the CPU types is about half of the work.
     auto cpuOptions = std::async([&] {
         Planner helper(catalog, builtinCalibration());
@@ -65,7 +64,7 @@ ExitStatus runPlan(const Arguments& arguments, Console& console) {
     if (arguments.has("--json"))
         console.printJson(planJson(answer, top.value_or(limits::maxMachines)));
     else
-        console.print(planSections(answer, top.value_or(usualOptionRows)));
+        console.print(planSections(answer, catalog, top.value_or(usualOptionRows)));
     return statusOf(answer.comparison, answer.options);
 }
 

@@ -3,6 +3,7 @@
 #include "core/text/inputerror.h"
 #include "core/text/text.h"
 #include "io/builtin/builtin.h"
+#include "io/catalog/usercatalog.h"
 #include "io/import/devices.h"
 #include "present/format.h"
 #include "present/labels.h"
@@ -30,8 +31,7 @@ struct Prediction {
                             suggestionFor(name, names), listed(gpuIds)));
 }
 
-Device deviceToPredict(const Arguments& arguments) {
-    const Catalog& catalog = commandCatalog();
+Device deviceToPredict(const Arguments& arguments, const Catalog& catalog) {
     const std::string typed = arguments.text("--device").value_or("");
     const std::string name = deviceCalled(typed, catalog).value_or(typed);
     const Instance* instance = catalog.instance(name);
@@ -40,7 +40,7 @@ Device deviceToPredict(const Arguments& arguments) {
         refuseDeviceName(name, catalog);
     if (device.gpu && arguments.has("--cores"))
         throw InputError(phrase("--cores applies to CPUs, and {} runs the model on a GPU.", name));
-    device.cores = arguments.whole("--cores", 1, 512).value_or(1);
+    device.cores = arguments.whole("--cores", 1, limits::maxWorkers).value_or(1);
     if (instance != nullptr && device.cores > std::max(1, instance->physicalCores())) {
         throw InputError(phrase("--cores {} is too many: {} has {} vCPUs on {}.", device.cores, instance->name,
                                 instance->vcpus, formatCount(instance->physicalCores(), phrase("physical core"))));
@@ -79,17 +79,17 @@ Precision precisionToPredict(const CurveSource& source, const Device& device, st
                             runtime ? phrase(" with {}", displayName(*runtime)) : "", listed(offered)));
 }
 
-Prediction predictionFrom(const Arguments& arguments, Console& console) {
-    Prediction prediction{.device = deviceToPredict(arguments)};
-    const Instance* instance = commandCatalog().instance(arguments.text("--device").value_or(""));
+Prediction predictionFrom(const Arguments& arguments, const Catalog& catalog, Console& console) {
+    Prediction prediction{.device = deviceToPredict(arguments, catalog)};
+    const Instance* instance = catalog.instance(arguments.text("--device").value_or(""));
     if (instance && instance->gpu && instance->gpuCount < 1)
         console.tell(phrase("{} has only a slice of its GPU. These times are for a whole one.", instance->name));
     const auto model = arguments.text("--model");
-    prediction.model = model ? modelNamed(*model, arguments, console) : referenceScenario().model;
+    prediction.model = model ? modelNamed(*model, arguments, catalog, console) : referenceScenario().model;
     prediction.batches =
         arguments.has("--batch") ? arguments.wholes("--batch", 1, 65536) : std::vector{1, 2, 4, 8, 16, 32, 64};
 
-    const CurveSource source(prediction.model, commandCatalog(), builtinCalibration());
+    const CurveSource source(prediction.model, catalog, builtinCalibration());
     const auto runtime = arguments.choice<Runtime>("--runtime");
     prediction.precision =
         arguments.choice<Precision>("--precision").value_or(precisionToPredict(source, prediction.device, runtime));
@@ -156,7 +156,8 @@ Section predictionSection(const Prediction& prediction) {
 }
 
 ExitStatus runPredict(const Arguments& arguments, Console& console) {
-    const Prediction prediction = predictionFrom(arguments, console);
+    const Catalog catalog = loadCatalog();
+    const Prediction prediction = predictionFrom(arguments, catalog, console);
     if (arguments.has("--json"))
         console.printJson(predictionJson(prediction));
     else

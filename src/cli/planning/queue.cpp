@@ -1,10 +1,12 @@
 #include "cli/flags/answerflags.h"
+#include "cli/flags/fieldflags.h"
 #include "cli/flags/queueflags.h"
 #include "cli/flags/scenarioflags.h"
 #include "cli/import/remedies.h"
 #include "core/queueing/solve.h"
 #include "core/text/inputerror.h"
 #include "core/text/text.h"
+#include "io/catalog/usercatalog.h"
 #include "present/format.h"
 #include "present/labels.h"
 
@@ -26,7 +28,7 @@ BatchCurve batchCurveFrom(const Arguments& arguments) {
     arguments.refuseBoth("--curve", "--fixed-ms");
     arguments.refuseBoth("--curve", "--per-item-ms");
     if (const auto path = arguments.text("--curve"))
-        return importCurve(*path, commandCatalog(), answersFrom(arguments));
+        return importCurve(*path, loadCatalog(), answersFrom(arguments));
     const auto fixed = arguments.timeInMs("--fixed-ms", {}, limits::maxTime);
     const auto perItem = arguments.timeInMs("--per-item-ms", {}, limits::maxTime);
     if (!fixed || !perItem)
@@ -37,9 +39,7 @@ BatchCurve batchCurveFrom(const Arguments& arguments) {
     return BatchCurve::fromLine({*fixed, *perItem});
 }
 
-QueueSpec queueSpecFrom(const Arguments& arguments) {
-    Batching batching;
-    applyBatchingFlags(arguments, batching);
+QueueSpec queueSpecFrom(const Arguments& arguments, const Batching& batching) {
     const int workers = arguments.whole("--workers", 1, limits::maxWorkers).value_or(1);
     return {batchCurveFrom(arguments), batching.maxBatch, batching.maxDelay, workers,
             batching.queueLimit,       batching.jitter};
@@ -68,15 +68,17 @@ PerSecond applyTrace(const Arguments& arguments, ArrivalPattern& pattern, Consol
 }
 
 QueueAnswer answerQueue(const Arguments& arguments, Console& console) {
-    const QueueSpec spec = queueSpecFrom(arguments);
-    ArrivalPattern pattern;
-    applyArrivalFlags(arguments, pattern);
-    const auto rate = arguments.has("--trace") ? applyTrace(arguments, pattern, console) : rateFrom(arguments, pattern);
-    if (!rate)
+    Scenario scenario;
+    applyArrivalFlags(arguments, scenario);
+    applyFieldFlags(arguments, scenario);
+    const QueueSpec spec = queueSpecFrom(arguments, scenario.batching);
+    ArrivalPattern& pattern = scenario.traffic.pattern;
+    const PerSecond rate = arguments.has("--trace") ? applyTrace(arguments, pattern, console) : scenario.traffic.peak;
+    if (rate == PerSecond{})
         throw InputError(phrase("Give the traffic: --rate, --cameras or --trace."));
     const auto requests = arguments.whole("--simulate", 1, mostSimulatedRequests);
-    return {spec, *rate, stability(spec, *rate),
-            requests ? simulateQueue(spec, *rate, *requests, pattern) : solveQueue(spec, *rate, pattern)};
+    return {spec, rate, stability(spec, rate),
+            requests ? simulateQueue(spec, rate, *requests, pattern) : solveQueue(spec, rate, pattern)};
 }
 
 JsonOutput queueJson(const QueueAnswer& answer) {
@@ -174,8 +176,10 @@ Command queueCommand() {
         {"--trace", "FILE", phrase("A log with the time of each request, in place of --rate"), phrase("Traffic")},
         {"--workers", "N", phrase("Workers that share the queue (1)"), group},
     };
-    for (const auto& more : {arrivalFlags(), batchingFlags(), answerFlags()})
+    for (const auto& more : {arrivalFlags(), fieldFlags("batching."), answerFlags()})
         flags.insert(flags.end(), more.begin(), more.end());
+    for (const char* onlyForFleets : {"--average-rate", "--balancing", "--decode-ms"})
+        flags.erase(std::ranges::find(flags, onlyForFleets, &Flag::name));
     return {"queue", phrase("Solve one batching queue: stability, batch size and latency"),
             "  inferplan-cli queue --rate 500 --max-batch 32 --fixed-ms 2.2 --per-item-ms 0.77", std::move(flags),
             runQueue};

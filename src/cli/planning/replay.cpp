@@ -63,8 +63,8 @@ void refuseTooManyRequests(const Scenario& scenario) {
 }
 
 ExitStatus runReplay(const Arguments& arguments, Console& console) {
-    const Scenario scenario = scenarioFrom(arguments, console);
-    Planner planner(commandCatalog(), builtinCalibration());
+    const auto [scenario, catalog] = scenarioFrom(arguments, console);
+    Planner planner(catalog, builtinCalibration());
     const Comparison comparison = planner.compare(scenario);
     if (!optionToReplay(scenario, comparison)) {
         console.tell(whyNoFleet(scenario));

@@ -37,8 +37,8 @@ ExitStatus runReport(const Arguments& arguments, Console& console) {
     const auto paper = arguments.choice<Paper>("--paper");
     const std::string path = arguments.text("--output").value();
     requireFolderOf(path);
-    const Scenario scenario = scenarioFrom(arguments, console);
-    Planner planner(commandCatalog(), builtinCalibration());
+    const auto [scenario, catalog] = scenarioFrom(arguments, console);
+    Planner planner(catalog, builtinCalibration());
     const Overview overview = overviewOf(planner, scenario);
     const Alternatives alternatives = alternativesTo(planner, scenario);
 

@@ -17,29 +17,7 @@ bool lacksGateways(const Scenario& scenario, const Catalog& catalog) {
     return !gpus.empty() && std::ranges::find_first_of(gpus, cpus, {}, providerOf, providerOf) == gpus.end();
 }
 
-/// For a model that names no time of its own. A photo's time says nothing of a text's, nor the other way round.
-Seconds inheritedPreparation(const Scenario& scenario, const ModelProfile& model) {
-    constexpr Seconds ofASmallPhoto = milliseconds(6);
-    if (takesPictures(model) == takesPictures(scenario.model))
-        return scenario.preprocessing.time;
-    return takesPictures(model) ? ofASmallPhoto : Seconds{};
-}
-
 } // namespace
-
-void setPeakRate(Scenario& scenario, PerSecond peak) {
-    Traffic& traffic = scenario.traffic;
-    if (peak == traffic.peak)
-        return;
-    const double averageShare = traffic.peak > PerSecond{} ? traffic.average / traffic.peak : 1;
-    traffic.average = std::min(peak, std::max(limits::minRate, peak * averageShare));
-    traffic.peak = peak;
-}
-
-void setModel(Scenario& scenario, ModelProfile model) {
-    scenario.preprocessing.time = model.preprocessTime.value_or(inheritedPreparation(scenario, model));
-    scenario.model = std::move(model);
-}
 
 void setMarket(Scenario& scenario, Market market, const Catalog& catalog) {
     const Provider* provider = catalog.provider(market.provider);

@@ -1,16 +1,11 @@
 #pragma once
 
 #include "core/planning/option.h"
+#include "core/scenario/edits.h"
 
 namespace inferplan {
 
-// Changes that touch several fields of a scenario at once. The window and the command line both make them here.
-
-/// Sets the peak and scales the average with it.
-void setPeakRate(Scenario& scenario, PerSecond peak);
-
-/// Takes the model's own preparation time too, when it has one.
-void setModel(Scenario& scenario, ModelProfile model);
+// The edits that depend on what is on sale or on a plan. The others are in core/scenario/edits.h.
 
 /// Moves to another cloud, region or pricing. A region that the provider lacks becomes its default one, and any pinned
 /// type or precision that is not on sale there is opened up.

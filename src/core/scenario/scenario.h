@@ -131,6 +131,7 @@ struct Scenario {
 /// The bounds of a scenario, the same for files, flags and the window.
 namespace limits {
 constexpr PerSecond minRate{0.001};
+constexpr PerSecond minAverageRate{1e-9}; ///< The average scales with the peak, so it may lie below the lowest one.
 constexpr PerSecond maxRate{10'000'000};
 constexpr int maxBatch = 4096;
 constexpr int maxSearchedBatch = 256; ///< The end of the slider, and of the planner's own choice.

@@ -87,6 +87,10 @@ CatalogChanges loadUserCatalog() {
     }
 }
 
+Catalog loadCatalog() {
+    return applyChanges(builtinCatalog(), loadUserCatalog());
+}
+
 CatalogChanges editUserCatalog(const CatalogEdit& edit) {
     const std::filesystem::path path = userCatalogPath();
     const std::unique_ptr<QLockFile> lock = lockCatalog(path);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/hardware/catalog.h"
 #include "core/prices/changes.h"
 
 #include <filesystem>
@@ -20,6 +21,9 @@ using CatalogEdit = std::function<void(CatalogChanges&)>;
 
 /// No changes when there is no file.
 [[nodiscard]] CatalogChanges loadUserCatalog();
+
+/// The built-in catalog with the user's changes.
+[[nodiscard]] Catalog loadCatalog();
 
 /// Locks the file, reads it afresh, edits it and replaces it in one step. So a broken file is never overwritten, and
 /// what another window or command saves stays. Returns what the file now holds.

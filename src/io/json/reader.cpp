@@ -165,7 +165,7 @@ std::vector<JsonValue> JsonValue::itemsAt(std::string_view key) const {
     return field ? field->items() : std::vector<JsonValue>{};
 }
 
-void JsonValue::allowFields(std::initializer_list<std::string_view> keys) const {
+void JsonValue::allowFields(const std::vector<std::string_view>& keys) const {
     for (const JsonValue& field : fields()) {
         const std::string_view name = field.key();
         if (std::ranges::find(keys, name) == keys.end() && name != "comment" && name != "$schema")

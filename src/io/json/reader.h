@@ -6,7 +6,6 @@
 #include <nlohmann/json_fwd.hpp>
 
 #include <cstdint>
-#include <initializer_list>
 #include <limits>
 #include <memory>
 #include <span>
@@ -53,7 +52,7 @@ public:
     [[nodiscard]] std::vector<JsonValue> itemsAt(std::string_view key) const;
 
     /// Refuses any other field, with a suggestion. "comment" and "$schema" are always allowed.
-    void allowFields(std::initializer_list<std::string_view> keys) const;
+    void allowFields(const std::vector<std::string_view>& keys) const;
     /// Refuses a "format_version" above `newest`. A file without one is taken for version 1.
     void checkFormatVersion(int newest) const;
 

@@ -1,19 +1,13 @@
 #pragma once
 
-#include "core/scenario/scenario.h"
-#include "io/json/reader.h"
-#include "io/json/writer.h"
+#include "io/scenario/fieldjson.h"
 
 namespace inferplan {
 
-// The "replay" section of a scenario file. A log's gaps are written once: here only if `traffic` has others.
+// The parts of a scenario file's "replay" section that are no plain fields: its events and its recording. A log's gaps
+// are written once, so they appear here only if the "traffic" section has others.
 
-[[nodiscard]] ReplaySettings readReplayObject(JsonValue object, const Traffic& traffic);
-[[nodiscard]] JsonBuilder replayObject(const ReplaySettings& settings, const Traffic& traffic);
-
-// The "deployment" section.
-
-[[nodiscard]] DeploymentSettings readDeploymentObject(JsonValue object);
-[[nodiscard]] JsonBuilder deploymentObject(const DeploymentSettings& settings);
+void readReplayParts(JsonValue object, Scenario& scenario);
+[[nodiscard]] StructuredParts replayParts(const Scenario& scenario);
 
 } // namespace inferplan

@@ -1,6 +1,8 @@
+#include "core/replay/limits.h"
 #include "core/text/suggestion.h"
 #include "core/text/text.h"
 #include "core/traffic/recording.h"
+#include "fields/scenariofields.h"
 #include "io/scenario/fieldchecker.h"
 
 #include <algorithm>
@@ -17,37 +19,54 @@ void checkGaps(const FieldChecker& check, const std::vector<float>& gaps) {
         check.fail("gaps_s", phrase("At least one gap between requests must be longer than 0."));
 }
 
+void checkPlainField(const FieldChecker& check, const ScenarioField& field, const FieldValue& value) {
+    if (const auto* text = std::get_if<std::string>(&value))
+        check.size(field.key, text->size(), limits::maxNameBytes);
+    const auto* number = std::get_if<double>(&value);
+    const auto [unit, min, max] = field.range;
+    if (number == nullptr || (*number >= min && *number <= max))
+        return;
+    const std::string subject =
+        unit == FieldUnit::Share ? phrase("The {}, as a share,", field.label) : phrase("The {}", field.label);
+    check.fail(field.key, phrase("{} must be from {:.12g} to {:.12g}{}, not {:.12g}.", subject, inFileUnit(min, unit),
+                                 inFileUnit(max, unit), unit == FieldUnit::InMilliseconds ? " ms" : "",
+                                 inFileUnit(*number, unit)));
+}
+
 void checkTraffic(const FieldChecker& check, const Traffic& traffic) {
-    check.range("peak_per_s", phrase("The peak rate per second"), traffic.peak.value, limits::minRate.value,
-                limits::maxRate.value);
-    // The average scales with the peak, so it may lie below the least peak, or a rounding error above this one.
-    check.range("average_per_s", phrase("The average rate, which cannot exceed the peak,"), traffic.average.value,
-                limits::minRate.value / 1e6, traffic.peak.value * (1 + 1e-14));
-    check.time("decode_ms", phrase("The decode time"), traffic.decodeTime, {});
-    const ArrivalPattern& pattern = traffic.pattern;
-    check.time("burst_period_ms", phrase("The burst period"), pattern.burstPeriod, limits::minTime);
-    check.range("burst_share", phrase("The burst's share of its period"), pattern.burstShare, 1e-6, 1);
-    check.range("camera_fps", phrase("A camera's frame rate"), pattern.cameraFps.value, limits::minRate.value,
-                limits::maxRate.value);
-    if (pattern.gaps.seconds)
-        checkGaps(check, *pattern.gaps.seconds);
-    else if (pattern.shape == Shape::Recorded)
+    // The average scales with the peak, so it may lie a rounding error above it.
+    if (traffic.average > traffic.peak * (1 + 1e-14)) {
+        check.fail("average_per_s", phrase("The average rate, {:.12g}, cannot exceed the peak of {:.12g}.",
+                                           traffic.average.value, traffic.peak.value));
+    }
+    if (traffic.pattern.gaps.seconds)
+        checkGaps(check, *traffic.pattern.gaps.seconds);
+    else if (traffic.pattern.shape == Shape::Recorded)
         check.fail("shape", phrase("Recorded traffic needs the gaps of a request log. Import one first."));
 }
 
-void checkBatching(const FieldChecker& check, const Batching& batching) {
-    check.range("max_batch", phrase("The batch limit"), batching.maxBatch, 1, limits::maxBatch);
-    check.time("max_delay_ms", phrase("The batching delay"), batching.maxDelay, {});
-    check.range("queue_limit", phrase("The queue limit"), batching.queueLimit, 1, limits::maxQueueLimit);
-    check.range("jitter", phrase("The jitter, as a share of the batch time,"), batching.jitter, 0, limits::maxJitter);
+void checkIncident(const FieldChecker& check, const Incident& incident) {
+    const double longest = limits::maxReplayDuration.value;
+    check.range("at_s", phrase("An event's time in seconds"), incident.at.value_or(Seconds{}).value, 0, longest);
+    check.range("machines", phrase("The number of machines lost"), incident.machines, 1, limits::maxReplayMachines);
+    check.range("factor", phrase("A surge's factor"), incident.factor, 0, limits::maxSurgeFactor);
+    check.range("duration_s", phrase("A surge's length in seconds"), incident.duration.value,
+                limits::minReplayDuration.value, longest);
 }
 
-void checkTarget(const FieldChecker& check, const Target& target) {
-    check.time("latency_ms", phrase("The latency target"), target.latency, limits::minTime);
-    check.range("percentile", phrase("The percentile"), 100 * target.percentile, 100 * limits::minPercentile,
-                100 * limits::maxPercentile);
-    check.range("spares", phrase("The number of spare machines"), target.spares, 0, limits::maxSpares);
-    check.range("cpu_limit", phrase("The CPU limit, as a share,"), target.cpuLimit, 0.01, 1);
+void checkReplay(const FieldChecker& check, const ReplaySettings& replay) {
+    if (replay.traffic == ReplayTraffic::Recorded && !replay.recording.data)
+        check.fail("traffic", phrase("There is no recording. Add one, or choose daily or constant."));
+    const auto checkPool = [&check](std::string_view key, std::optional<int> min, std::optional<int> max) {
+        if (max && min > max)
+            check.fail(key, phrase("The autoscaler's minimum of {} is above its maximum of {}.", *min, *max));
+    };
+    checkPool("autoscaler.min_machines", replay.autoscaler.minMachines, replay.autoscaler.maxMachines);
+    checkPool("autoscaler.min_gateways", replay.autoscaler.minGateways, replay.autoscaler.maxGateways);
+    if (std::ssize(replay.incidents) > limits::maxIncidents)
+        check.fail("events", phrase("A replay takes up to {} events.", limits::maxIncidents));
+    for (std::size_t index = 0; index < replay.incidents.size(); ++index)
+        checkIncident(check.item("events", index), replay.incidents[index]);
 }
 
 void checkMarket(const FieldChecker& check, const Market& market, const Catalog& catalog) {
@@ -118,13 +137,6 @@ void checkFleet(const FieldChecker& check, const Scenario& scenario, const Catal
                                        MachineName{"gpu.instance", scenario.gpu.instance, Side::Gpu},
                                        MachineName{"preprocessing.gateway", scenario.preprocessing.gateway, Side::Cpu}})
         checkMachine(machine, scenario.market, catalog);
-    for (const Side side : {Side::Cpu, Side::Gpu}) {
-        const FieldChecker fields = check.within(nameOf(side));
-        const SideChoice& choice = scenario.side(side);
-        fields.range("count", phrase("The number of machines"), choice.count, 1, limits::maxMachines);
-        fields.range("gateway_count", phrase("The number of gateways"), choice.gatewayCount, 1, limits::maxMachines);
-    }
-    check.range("search.count", phrase("The number of machines"), scenario.search.count, 1, limits::maxMachines);
     if (scenario.search.precisions.empty())
         check.fail("search.precisions", phrase("Allow at least one precision."));
 }
@@ -133,12 +145,11 @@ void checkFleet(const FieldChecker& check, const Scenario& scenario, const Catal
 
 void checkScenario(const Scenario& scenario, const Catalog& catalog) {
     const FieldChecker check;
-    check.size("name", scenario.name.size(), limits::maxNameBytes);
+    for (const ScenarioField& field : scenarioFields())
+        checkPlainField(check, field, field.member.get(scenario));
     checkModel(check.within("model"), scenario.model, catalog);
     checkTraffic(check.within("traffic"), scenario.traffic);
-    checkBatching(check.within("batching"), scenario.batching);
-    checkTarget(check.within("target"), scenario.target);
-    check.time("preprocessing.time_ms", phrase("The preprocessing time"), scenario.preprocessing.time, {});
+    checkReplay(check.within("replay"), scenario.replay);
     checkMarket(check.within("market"), scenario.market, catalog);
     checkFleet(check, scenario, catalog);
 }

@@ -1,6 +1,7 @@
 #include "present/plan/evidence.h"
 
 #include "core/text/text.h"
+#include "fields/scenariofields.h"
 #include "present/format.h"
 #include "present/labels.h"
 
@@ -24,11 +25,8 @@ std::string arrivalsText(const Traffic& traffic) {
 }
 
 std::string batchingText(const Batching& batching) {
-    return joined({batching.automatic ? phrase("limit and delay chosen by the planner")
-                                      : phrase("limit {}, delay {}", batching.maxBatch, formatTime(batching.maxDelay)),
-                   batching.queueLimit ? phrase("at most {} waiting", formatWhole(*batching.queueLimit)) : "",
-                   batching.jitter > 0 ? phrase("batch times vary by {}", formatShare(batching.jitter)) : ""},
-                  "; ");
+    return batching.automatic ? phrase("limit and delay chosen by the planner")
+                              : phrase("limit {}, delay {}", batching.maxBatch, formatTime(batching.maxDelay));
 }
 
 std::string modelText(const ModelProfile& model) {
@@ -37,6 +35,55 @@ std::string modelText(const ModelProfile& model) {
                    model.parameters ? phrase("{} parameters", formatLarge(*model.parameters))
                                     : phrase("size not given, so memory is not checked")},
                   ", ");
+}
+
+std::string fieldText(const FieldValue& value, FieldUnit unit) {
+    if (const auto* text = std::get_if<std::string>(&value))
+        return *text;
+    if (const auto* isOn = std::get_if<bool>(&value))
+        return *isOn ? phrase("yes") : phrase("no");
+    const auto* number = std::get_if<double>(&value);
+    if (number == nullptr)
+        return phrase("not set");
+    if (unit == FieldUnit::None)
+        return formatNumber(*number, 6);
+    return unit == FieldUnit::Share || unit == FieldUnit::Percentile ? formatShare(*number) : formatTime({*number});
+}
+
+/// Lists each field that differs from its default, unless the report states it in a sentence already.
+void addOtherFields(Table& table, const Scenario& scenario) {
+    constexpr std::string_view stated[] = {"name",
+                                           "traffic.peak_per_s",
+                                           "traffic.average_per_s",
+                                           "traffic.shape",
+                                           "traffic.balancing",
+                                           "traffic.burst_period_ms",
+                                           "traffic.burst_share",
+                                           "traffic.camera_fps",
+                                           "traffic.cameras_in_step",
+                                           "traffic.decode_ms",
+                                           "batching.max_batch",
+                                           "batching.max_delay_ms",
+                                           "batching.automatic",
+                                           "target.latency_ms",
+                                           "target.percentile",
+                                           "target.spares",
+                                           "target.cpu_limit",
+                                           "preprocessing.time_ms",
+                                           "preprocessing.on",
+                                           "preprocessing.tensor",
+                                           "market.provider",
+                                           "market.region",
+                                           "market.pricing",
+                                           "cpu.precision",
+                                           "gpu.precision"};
+    const Scenario defaults;
+    for (const ScenarioField& field : scenarioFields()) {
+        const FieldValue value = field.member.get(scenario);
+        const bool isAssumed = !field.key.starts_with("deployment."); // No figure depends on the cluster.
+        if (isAssumed && value != field.member.get(defaults) && std::ranges::count(stated, field.key) == 0)
+            table.rows.push_back({capitalised(field.label), fieldText(value, field.range.unit)});
+    }
 }
 
 Table inputsTable(const Scenario& scenario, const Catalog& catalog) {
@@ -63,6 +110,7 @@ Table inputsTable(const Scenario& scenario, const Catalog& catalog) {
                                      : phrase("shape not given, so the network and PCIe are not checked")},
         {phrase("Market"), marketName(scenario.market, catalog)},
     };
+    addOtherFields(table, scenario);
     return table;
 }
 

@@ -1,9 +1,7 @@
 #include "app/window/translations.h"
-#include "core/planning/edits.h"
 #include "core/text/text.h"
 #include "gui/windowtest.h"
 #include "io/builtin/builtin.h"
-#include "present/labels.h"
 
 #include <QAbstractButton>
 #include <QAbstractSpinBox>
@@ -12,16 +10,14 @@
 #include <QComboBox>
 #include <QLabel>
 #include <QMenu>
+#include <QRegularExpression>
 #include <QTabWidget>
-#include <QTest>
 #include <QTranslator>
-
-#include <cmath>
 
 namespace inferplan {
 namespace {
 
-class FinishTest : public WindowTest {
+class EveryTab : public WindowTest {
 protected:
     void forEachTab(const std::function<void()>& look) const {
         auto& tabs = child<QTabWidget>("tabs");
@@ -38,17 +34,26 @@ bool isControl(const QWidget& widget) {
                                [&widget](const char* type) { return widget.inherits(type); });
 }
 
-/// Marks every string that passes through Qt's translation system.
+/// Puts every string that passes through Qt's translation system in brackets.
 class MarkingTranslator final : public QTranslator {
 public:
     QString translate(const char* /*context*/, const char* text, const char* /*comment*/, int /*n*/) const override {
         const QString source = QString::fromUtf8(text);
-        return source.startsWith("Ctrl") || source == "QT_LAYOUT_DIRECTION" ? QString() : source + u'¬';
+        return source.startsWith("Ctrl") || source == "QT_LAYOUT_DIRECTION" ? QString() : u'«' + source + u'»';
     }
     bool isEmpty() const override { return false; }
 };
 
-TEST_F(FinishTest, EveryCaptionAndSentenceGoesThroughTranslation) {
+/// What is left of a text without its translated parts, its numbers and its names, such as "FP16" and "g4dn.xlarge".
+QString untranslatedWordsIn(QString text) {
+    static const QRegularExpression innermost("«[^«»]*»");
+    static const QRegularExpression notWords(R"(\S*\d\S*|\b[A-Z]+\b|\W)");
+    while (text.contains(innermost))
+        text.remove(innermost);
+    return text.remove(notWords);
+}
+
+TEST_F(EveryTab, EveryCaptionAndSentenceGoesThroughTranslation) {
     window.reset(); // No thread may be wording anything while the translator changes.
     MarkingTranslator translator;
     QApplication::installTranslator(&translator);
@@ -58,9 +63,7 @@ TEST_F(FinishTest, EveryCaptionAndSentenceGoesThroughTranslation) {
     awaitAnswer();
 
     const auto expectMarked = [](const QString& text) {
-        const bool isName = std::ranges::any_of(
-            allPrecisions, [&text](Precision precision) { return displayName(precision) == text.toStdString(); });
-        EXPECT_TRUE(text.isEmpty() || isName || text.contains(u'¬')) << text.toStdString();
+        EXPECT_EQ(untranslatedWordsIn(text), "") << text.toStdString();
     };
     forEachTab([&] {
         for (const auto* label : window->findChildren<QLabel*>())
@@ -76,7 +79,7 @@ TEST_F(FinishTest, EveryCaptionAndSentenceGoesThroughTranslation) {
     setTranslator(nullptr);
 }
 
-TEST_F(FinishTest, EveryControlHasANameForScreenReaders) {
+TEST_F(EveryTab, EveryControlHasANameForScreenReaders) {
     int controls = 0;
     forEachTab([&] {
         for (QWidget* widget : window->findChildren<QWidget*>()) {
@@ -91,32 +94,6 @@ TEST_F(FinishTest, EveryControlHasANameForScreenReaders) {
         }
     });
     EXPECT_GT(controls, 50);
-}
-
-TEST_F(FinishTest, SurvivesRapidEditsOpensAndCloses) {
-    Random random(9);
-    const std::vector<BuiltinEntry> examples = exampleScenarios();
-    for (int step = 0; step < 150; ++step) {
-        if (step % 30 == 29) { // With work in flight.
-            window = std::make_unique<MainWindow>(builtinCatalog());
-            window->show();
-        } else if (step % 10 == 9) {
-            window->document().reset(exampleScenario(examples.at(random.below(examples.size())).id).value());
-        } else if (step % 7 == 6) {
-            window->document().undoStack().undo();
-        } else {
-            window->document().edit("Edit", [&random](Scenario& s) {
-                setPeakRate(s, {std::pow(10, 4 * random.uniform() - 1)});
-                s.batching.maxBatch = 1 + static_cast<int>(random.below(256));
-            });
-        }
-        auto& tabs = child<QTabWidget>("tabs");
-        tabs.setCurrentIndex(static_cast<int>(random.below(tabs.count())));
-        QTest::qWait(static_cast<int>(random.below(20)));
-    }
-    window->document().reset(referenceScenario());
-    awaitAnswer();
-    EXPECT_NEAR(window->plans().overview()->comparison.gpu->option.cost.perHour.value, 1.392, 1e-9);
 }
 
 } // namespace

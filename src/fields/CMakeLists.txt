@@ -1,0 +1,1 @@
+inferplan_library(fields PUBLIC inferplan_core)

@@ -1,0 +1,108 @@
+#include "io/scenario/fieldjson.h"
+
+#include "fields/scenariofields.h"
+
+#include <algorithm>
+
+namespace inferplan {
+namespace {
+
+/// Every key of a scenario file, in the order of writing. The lists and objects named here have readers of their own.
+std::vector<std::string_view> allScenarioKeys() {
+    std::vector<std::string_view> keys = {"format_version", "name", "model"};
+    for (const ScenarioField& field : scenarioFields())
+        keys.emplace_back(field.key);
+    keys.insert(keys.end(), {"traffic.gaps_s", "search.precisions", "replay.events", "replay.recording",
+                             "language_model", "user_catalog"});
+    return keys;
+}
+
+/// The names that stand directly in a section, such as "replay.", or at the top when that is empty.
+std::vector<std::string_view> namesInSection(std::string_view section) {
+    std::vector<std::string_view> names;
+    for (const std::string_view key : allScenarioKeys()) {
+        if (!key.starts_with(section))
+            continue;
+        const std::string_view name = key.substr(section.size(), key.find('.', section.size()) - section.size());
+        if (std::ranges::count(names, name) == 0)
+            names.push_back(name);
+    }
+    return names;
+}
+
+const ScenarioField* plainFieldAt(const std::string& key) {
+    const auto found = std::ranges::find(scenarioFields(), key, &ScenarioField::key);
+    return found == scenarioFields().end() ? nullptr : &*found;
+}
+
+FieldValue readFieldValue(JsonValue json, const ScenarioField& field) {
+    switch (field.member.type) {
+    case FieldType::Switch:
+        return json.boolean();
+    case FieldType::Whole:
+        return static_cast<double>(json.integer());
+    case FieldType::Choice:
+        return std::string(field.member.choices[json.oneOf(field.member.choices)]);
+    case FieldType::Text:
+        return json.text();
+    case FieldType::Number:
+        break;
+    }
+    if (field.range.unit == FieldUnit::InMilliseconds)
+        return json.milliseconds().value;
+    return field.range.unit == FieldUnit::Percentile ? json.percentAsShare() : json.number();
+}
+
+JsonBuilder fieldValueJson(const FieldValue& value, const ScenarioField& field) {
+    if (const auto* text = std::get_if<std::string>(&value))
+        return *text;
+    if (const auto* isOn = std::get_if<bool>(&value))
+        return *isOn;
+    const double number = std::get<double>(value);
+    if (field.member.type == FieldType::Whole)
+        return static_cast<int>(number);
+    if (field.range.unit == FieldUnit::InMilliseconds)
+        return Seconds{number};
+    return field.range.unit == FieldUnit::Percentile ? JsonBuilder::percent(number) : JsonBuilder(number);
+}
+
+void readFieldsOfSection(JsonValue object, const std::string& section, Scenario& scenario) {
+    const std::vector<std::string_view> names = namesInSection(section);
+    object.allowFields(names);
+    for (const std::string_view name : names) {
+        const std::string key = section + std::string(name);
+        const auto json = object.find(name);
+        if (const ScenarioField* field = plainFieldAt(key); json && field != nullptr)
+            field->member.set(scenario, readFieldValue(*json, *field));
+        else if (json && !namesInSection(key + '.').empty())
+            readFieldsOfSection(*json, key + '.', scenario);
+    }
+}
+
+JsonBuilder objectOfSection(const std::string& section, const Scenario& scenario, const StructuredParts& parts) {
+    auto object = JsonBuilder::object();
+    for (const std::string_view name : namesInSection(section)) {
+        const std::string key = section + std::string(name);
+        if (const ScenarioField* field = plainFieldAt(key)) {
+            if (const FieldValue value = field->member.get(scenario); value != FieldValue())
+                object.set(name, fieldValueJson(value, *field));
+        } else if (parts.contains(key)) {
+            object.set(name, parts.at(key));
+        } else if (!namesInSection(key + '.').empty()) {
+            object.set(name, objectOfSection(key + '.', scenario, parts));
+        }
+    }
+    return object;
+}
+
+} // namespace
+
+void readPlainFields(JsonValue root, Scenario& scenario) {
+    readFieldsOfSection(root, {}, scenario);
+}
+
+JsonBuilder scenarioObject(const Scenario& scenario, const StructuredParts& parts) {
+    return objectOfSection({}, scenario, parts);
+}
+
+} // namespace inferplan
