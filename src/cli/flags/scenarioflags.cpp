@@ -33,7 +33,7 @@ std::vector<std::string_view> idsOf(const std::vector<BuiltinEntry>& entries) {
 std::vector<Flag> preprocessingFlags() {
     const std::string group = phrase("Preprocessing");
     return {
-        {"--photo-size", "WxH", phrase("Estimate that time from a JPEG photo's size, such as 4032x3024"), group},
+        {"--photo-size", "WxH", phrase("Estimate --preprocess-ms from a JPEG's size, such as 4032x3024"), group},
         {"--scaled-decode", "", phrase("With --photo-size: the decoder shrinks the photo as it reads"), group},
         {"--gateway", "NAME|FAMILY|any", phrase("The gateways' type"), group},
     };
