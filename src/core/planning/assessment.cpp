@@ -91,11 +91,14 @@ Option optionFrom(const Job& job, const Assessment& assessment) {
                   .precision = layout.precision,
                   .coresPerWorker = layout.coresPerWorker,
                   .service = *layout.service,
+                  .extraPerItem = layout.extraPerItem,
                   .queue = layout.queue,
                   .memory = layout.memory};
     option.serving = survivors(job, fleet.count);
     option.ratePerServer = ratePerMachine(job, option.serving);
-    option.stability = stability(layout.queue, option.ratePerServer);
+    QueueSpec ofFullBatches = layout.queue; // A padded curve says nothing about other batch limits.
+    ofFullBatches.curve = fullBatchCurve(layout);
+    option.stability = stability(ofFullBatches, option.ratePerServer);
     option.queueResult = assessment.running.queue;
     option.latency = assessment.running.latency;
     option.stages = stageLoads(job, fleet);

@@ -14,6 +14,11 @@ Layout finished(Layout layout) {
     const int largest = largestBatchOf(layout);
     layout.fits = largest >= 1;
     layout.queue.maxBatch = std::clamp(largest, 1, layout.queue.maxBatch);
+    layout.queue.curve = fullBatchCurve(layout);
+    if (padsBatches(layout.service->runtime) && layout.queue.maxBatch > 1) {
+        const Seconds padded = layout.service->curve.time(layout.queue.maxBatch) * layout.timeFactor;
+        layout.queue.curve = BatchCurve::fromLine({padded, layout.extraPerItem});
+    }
     layout.throughput = maxThroughput(layout.queue);
     layout.quickestBatch = layout.queue.curve.time(1);
     for (const BatchPoint& point : layout.queue.curve.points()) {
@@ -23,17 +28,19 @@ Layout finished(Layout layout) {
     return layout;
 }
 
-QueueSpec queueFor(const ServiceCurve& service, Seconds extraPerItem, int workers, const LayoutRules& rules) {
-    double factor = rules.times.factor;
+void setWorkers(Layout& layout, int workers, Seconds extraPerItem, const LayoutRules& rules) {
+    const ServiceCurve& service = *layout.service;
+    layout.timeFactor = rules.times.factor;
     if (rules.times.end != TimeChoice::End::Likely)
-        factor *= rules.times.end == TimeChoice::End::Fast ? service.lowFactor : service.highFactor;
+        layout.timeFactor *= rules.times.end == TimeChoice::End::Fast ? service.lowFactor : service.highFactor;
+    layout.extraPerItem = extraPerItem;
     const Batching& batching = rules.batching;
-    return {.curve = service.curve.scaled(factor).plusPerItem(extraPerItem),
-            .maxBatch = batching.maxBatch,
-            .maxDelay = batching.automatic ? Seconds{} : batching.maxDelay,
-            .workers = workers,
-            .queueLimit = batching.queueLimit,
-            .jitter = batching.jitter};
+    layout.queue = {.curve = fullBatchCurve(layout),
+                    .maxBatch = batching.maxBatch,
+                    .maxDelay = batching.automatic ? Seconds{} : batching.maxDelay,
+                    .workers = workers,
+                    .queueLimit = batching.queueLimit,
+                    .jitter = batching.jitter};
 }
 
 std::shared_ptr<const ServiceCurve> slicedCurve(ServiceCurve whole, double share) {
@@ -72,7 +79,7 @@ std::vector<Layout> gpuLayouts(const Job& job, Layout base, const LayoutRules& r
     const Seconds copies = base.service->includesTransfers
                                ? Seconds{}
                                : (job.tensor + outputBytes(model)) / (pcieBandwidth(instance) * share);
-    base.queue = queueFor(*base.service, copies, std::max(1, static_cast<int>(instance.gpuCount)), rules);
+    setWorkers(base, std::max(1, static_cast<int>(instance.gpuCount)), copies, rules);
     base.memory = memoryFit(model, base.precision, instance.gpu->memory * share);
 
     std::vector<Layout> layouts;
@@ -116,8 +123,8 @@ std::vector<Layout> cpuLayouts(const Job& job, Layout base, const LayoutRules& r
         base.service = job.workspace->curve({.cpu = instance.cpu.get(), .cores = cores}, base.precision, rules.runtime);
         if (!base.service)
             continue;
-        base.queue = queueFor(*base.service, preparationOnWorker(job.preparation, instance, cores),
-                              instance.physicalCores() / cores, rules);
+        setWorkers(base, instance.physicalCores() / cores, preparationOnWorker(job.preparation, instance, cores),
+                   rules);
         PerSecond best;
         for (int size = 1; size / 2 < ceiling; size *= 2) {
             const int limit = std::min(size, ceiling);
@@ -149,6 +156,7 @@ Layout layoutOf(const Option& option) {
                      .precision = option.precision,
                      .coresPerWorker = option.coresPerWorker,
                      .service = std::make_shared<const ServiceCurve>(option.service),
+                     .extraPerItem = option.extraPerItem,
                      .queue = option.queue,
                      .memory = option.memory});
 }
@@ -156,6 +164,10 @@ Layout layoutOf(const Option& option) {
 Layout withBatchLimit(Layout layout, int maxBatch) {
     layout.queue.maxBatch = maxBatch;
     return finished(std::move(layout));
+}
+
+BatchCurve fullBatchCurve(const Layout& layout) {
+    return layout.service->curve.scaled(layout.timeFactor).plusPerItem(layout.extraPerItem);
 }
 
 int largestBatchOf(const Layout& layout) {

@@ -11,7 +11,9 @@ struct Layout {
     Precision precision = Precision::Fp32;
     int coresPerWorker = 0;
     std::shared_ptr<const ServiceCurve> service;
-    QueueSpec queue;
+    double timeFactor = 1; ///< The service's times are multiplied by this, to plan at an end of their range.
+    Seconds extraPerItem;  ///< Copies over PCIe that the timing left out, or a CPU worker's share of preprocessing.
+    QueueSpec queue;       ///< Its curve follows from the three members above and the batch limit.
     MemoryFit memory;
     bool fits = true;
     PerSecond throughput;  ///< Of full batches, on the whole machine.
@@ -42,6 +44,9 @@ struct LayoutRules {
 
 [[nodiscard]] Layout layoutOf(const Option& option);
 [[nodiscard]] Layout withBatchLimit(Layout layout, int maxBatch);
+
+/// The time that a full batch of each size holds a worker, whatever the layout's own batch limit.
+[[nodiscard]] BatchCurve fullBatchCurve(const Layout& layout);
 
 /// The largest batch that every worker of the machine can hold at once.
 [[nodiscard]] int largestBatchOf(const Layout& layout);

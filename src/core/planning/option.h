@@ -72,10 +72,9 @@ struct Option {
     Precision precision = Precision::Fp32;
     int coresPerWorker = 0; ///< Physical cores; 0 on a GPU.
     ServiceCurve service;   ///< The model alone on one worker.
-    /// One server's batcher. Its curve adds to the model's whatever else holds a worker: copies over PCIe that the
-    /// timing left out, or a CPU worker's share of preparation.
-    QueueSpec queue;
-    MemoryFit memory; ///< Of one GPU, or of a CPU machine.
+    Seconds extraPerItem;   ///< Copies over PCIe that the timing left out, or a CPU worker's share of preprocessing.
+    QueueSpec queue;        ///< One server's batcher. Its curve includes the extra time, and any padding of batches.
+    MemoryFit memory;       ///< Of one GPU, or of a CPU machine.
 
     int serving = 0;                                ///< Servers left when the spares are lost.
     PerSecond ratePerServer;                        ///< The peak's share for one of those.

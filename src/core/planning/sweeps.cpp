@@ -54,9 +54,10 @@ std::optional<PerSecond> mostWithinTarget(const Job& job, const Fleet& fleet, co
 
 std::vector<ThroughputPoint> throughputByBatch(const Option& option) {
     const Layout layout = layoutOf(option);
+    const BatchCurve curve = fullBatchCurve(layout);
     std::vector<ThroughputPoint> points(largestBatchShown(layout));
     for (int batch = 1; batch <= std::ssize(points); ++batch) {
-        const PerSecond throughput = option.queue.curve.throughput(batch) * option.queue.workers * option.serving;
+        const PerSecond throughput = curve.throughput(batch) * option.queue.workers * option.serving;
         points[batch - 1] = {batch, throughput, option.service.curve.isExtrapolated(batch)};
     }
     return points;

@@ -23,6 +23,11 @@ struct EnumNames<Runtime> {
                                                  "openvino"};
 };
 
+/// Triton's OpenVINO backend compiles a model for one batch size, so it pads each smaller batch to the limit.
+[[nodiscard]] constexpr bool padsBatches(Runtime runtime) {
+    return runtime == Runtime::OpenVino;
+}
+
 /// Batch times of one model on one device.
 struct Timing {
     std::string device; ///< A GPU id, a CPU id or an instance name of the catalog.

@@ -210,6 +210,26 @@ TEST(Search, NoFleetBeatsItsLatencyBound) {
     }
 }
 
+TEST(Search, OpenVinoTakesAFullBatchsTimeForEveryBatch) {
+    // One core carries 100 a second only in batches above 5, so it takes the limit of 8, and t(8) is 40 + 8 x 2 = 56
+    // ms.
+    const auto loneRequestMs = [](Runtime runtime) {
+        Scenario scenario = bareScenario(100);
+        scenario.model = timedModel("c6i.large", Precision::Fp32, 40, 2);
+        scenario.model.timings.front().runtime = runtime;
+        scenario.preprocessing.time = {};
+        scenario.batching.maxBatch = 8;
+        scenario.target.latency = {1};
+        scenario.cpu = {.instance = "c6i.large", .precision = Precision::Fp32, .count = 1};
+        const Option cpu = sideOption(scenario, Side::Cpu);
+        EXPECT_EQ(cpu.queue.maxBatch, 8);
+        EXPECT_EQ(cpu.stability.minStableBatch, 6);
+        return inMilliseconds(cpu.queue.curve.time(1));
+    };
+    EXPECT_NEAR(loneRequestMs(Runtime::OpenVino), 56, 1e-9);
+    EXPECT_NEAR(loneRequestMs(Runtime::OnnxRuntime), 42, 1e-9);
+}
+
 TEST(Search, AModelThatFitsNowhereComesNearestOnTheMostMemory) {
     Scenario scenario = referenceScenario();
     scenario.model.parameters = 100e9;
