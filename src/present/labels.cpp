@@ -95,12 +95,13 @@ Role roleOf(Side side) {
     return side == Side::Cpu ? Role::Cpu : Role::Gpu;
 }
 
-std::string tierName(const Tier& tier) {
+std::string tierName(const Pool& tier) {
     return formatWhole(tier.count) + " × " + tier.instance().name;
 }
 
 std::string fleetName(const Option& option) {
-    return tierName(option.servers) + (option.gateways ? " + " + tierName(*option.gateways) : "");
+    return tierName(option.servers()) +
+           (option.preprocessingServers() ? " + " + tierName(*option.preprocessingServers()) : "");
 }
 
 std::string chipName(const Instance& instance) {

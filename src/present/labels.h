@@ -27,7 +27,7 @@ namespace inferplan {
 [[nodiscard]] Role roleOf(Side side);
 
 /// "2 × g4dn.xlarge".
-[[nodiscard]] std::string tierName(const Tier& tier);
+[[nodiscard]] std::string tierName(const Pool& tier);
 /// "2 × g4dn.xlarge + 2 × c6i.xlarge".
 [[nodiscard]] std::string fleetName(const Option& option);
 /// The GPU, or the CPU when there is none: "T4", "4 × L4".

@@ -9,7 +9,7 @@ namespace inferplan {
 ReportContent wholeReport(Planner& planner, const Calibration& calibration, const Overview& overview,
                           const Alternatives& alternatives, const std::stop_token& stop) {
     const Catalog& catalog = planner.catalog();
-    const ReplayPage replayed = replayReportPage(planner, overview.scenario, overview.comparison, stop);
+    const ReplayPage replayed = replayReportPage(overview.scenario, overview.comparison, stop);
     return reportContent(
         overview, alternatives, catalog, currentDate(),
         {replayed.section, hardwarePage({overview.scenario, overview.comparison, catalog, calibration})},

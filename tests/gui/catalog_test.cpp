@@ -39,7 +39,7 @@ protected:
 
     [[nodiscard]] Offer gpuOffer() const {
         awaitAnswer();
-        return window->plans().overview()->comparison.gpu.value().option.servers.offer;
+        return window->plans().overview()->comparison.gpu.value().option.servers().offer;
     }
 
     const ScratchDataFolder data;

@@ -69,6 +69,29 @@ TEST_F(Tabs, AClickOnAnOptionAdoptsIt) {
     EXPECT_EQ(textOf("value0", "gpuCard"), cost.toStdString());
 }
 
+TEST_F(Tabs, AnOptionThatWasRankedForEarlierInputsCannotBeAdopted) {
+    DataTable& table = rankedOptions();
+    choose("provider", "gcp");
+    const Scenario moved = scenario();
+    emit table.rowChosen(0);
+    EXPECT_EQ(scenario(), moved);
+}
+
+TEST_F(Tabs, ALongWaitGreysWhatIsStaleAndCanBeStoppedAndResumed) {
+    PlanService& plans = window->plans();
+    type("spares", "2");
+    plans.stop(); // The answer to that edit now never comes, however quick the machine.
+    ASSERT_TRUE(eventually([&] { return plans.wait() == PlanService::Wait::Answer; }));
+    EXPECT_FALSE(plans.isCurrent());
+    EXPECT_FALSE(child<QWidget>("gpuCard").isEnabled());
+    EXPECT_NE(child<QWidget>("inferplan__OverviewTab").graphicsEffect(), nullptr);
+    EXPECT_EQ(textOf("updating"), "Stopped");
+    child<QAbstractButton>("stop", "waitRow").click();
+    awaitAnswer();
+    EXPECT_TRUE(child<QWidget>("gpuCard").isEnabled());
+    EXPECT_EQ(child<QWidget>("inferplan__OverviewTab").graphicsEffect(), nullptr);
+}
+
 TEST_F(Tabs, AClickOnADotAdoptsTheOptionThatTheFilterLeft) {
     rankedOptions();
     QTest::keyClicks(&child<QWidget>("filter", optionsTab), "g5.xlarge FP32");
@@ -137,7 +160,9 @@ TEST_F(Tabs, EveryExampleFillsItsChartsOrSaysWhyNot) {
             for (const ChartView* view :
                  child<QWidget>(QString("inferplan__%1Tab").arg(title)).findChildren<ChartView*>())
                 EXPECT_TRUE(eventually([view] {
-                    return !hasNothingToDraw(view->chart()) || !view->chart().emptyMessage.empty();
+                    const std::string& message = view->chart().emptyMessage;
+                    return !hasNothingToDraw(view->chart()) ||
+                           (!message.empty() && !message.starts_with("Working out"));
                 })) << example.id
                     << ' ' << view->objectName().toStdString();
         }
@@ -171,7 +196,7 @@ struct HeldJob {
 };
 
 TEST(PlanWorker, TheLatestJobWins) {
-    for (const auto running : {PlanWorker::Running::Cancel, PlanWorker::Running::Finish}) {
+    for (const auto running : {PlanWorker::OnNewTask::Cancel, PlanWorker::OnNewTask::Finish}) {
         HeldJob held;
         std::vector<int> delivered;
         const auto keep = [&](int value) { delivered.push_back(value); };
@@ -183,7 +208,7 @@ TEST(PlanWorker, TheLatestJobWins) {
             worker.run([value](Planner& /*planner*/, const std::stop_token& /*stop*/) { return value; }, keep);
         held.released = true;
         ASSERT_TRUE(eventually([&] { return !worker.isBusy(); }));
-        EXPECT_EQ(delivered.front(), running == PlanWorker::Running::Cancel ? 5 : 0);
+        EXPECT_EQ(delivered.front(), running == PlanWorker::OnNewTask::Cancel ? 5 : 0);
         EXPECT_EQ(delivered.back(), 5);
     }
 }

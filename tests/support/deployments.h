@@ -9,7 +9,7 @@ namespace inferplan {
 inline Deployment deployed(Scenario scenario, Side side = Side::Gpu) {
     scenario.replay.duration = scenario.replay.duration.value_or(Seconds{60});
     Planner planner = builtinPlanner();
-    Deployment deployment = deploymentOf(planner, scenario, planner.compare(scenario).side(side).value().option);
+    Deployment deployment = deploymentOf(scenario, planner.compare(scenario).side(side).value().option);
     applyDeploymentSettings(deployment, scenario.deployment);
     return deployment;
 }

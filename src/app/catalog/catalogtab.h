@@ -20,6 +20,7 @@ public:
 
 protected:
     void showOverview(const std::shared_ptr<const Overview>& overview) override;
+    [[nodiscard]] bool showsResults() const override { return false; }
 
 private:
     void connectActions();

@@ -70,8 +70,7 @@ void DeploymentDialog::startReplay(Side side) {
             const Option* option = optionToReplay(scenario, comparison);
             if (!option)
                 throw InputError(whyNoFleet(scenario));
-            return deploymentOf(planner, scenario, *option,
-                                {stop, [&worker](double share) { worker.reportProgress(share); }});
+            return deploymentOf(scenario, *option, {stop, [&worker](double share) { worker.reportProgress(share); }});
         },
         [this](Deployment deployment) { showDeployment(std::move(deployment)); });
 }

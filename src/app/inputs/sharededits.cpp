@@ -47,7 +47,7 @@ void pickOperatingPoint(Document& document, double rate, double batch) {
 }
 
 void adopt(Document& document, const Option& option, const Catalog& catalog) {
-    document.edit(Document::tr("Adopt %1").arg(toQt(option.servers.instance().name)),
+    document.edit(Document::tr("Adopt %1").arg(toQt(option.servers().instance().name)),
                   [&](Scenario& scenario) { adoptOption(scenario, option, catalog); });
 }
 

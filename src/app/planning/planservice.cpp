@@ -3,9 +3,24 @@
 #include "app/document/document.h"
 
 namespace inferplan {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Adds the break-even if that takes no longer than `slice`, so that the worker is soon free for the next edit.
+std::shared_ptr<const Overview> withBreakEven(Planner& planner, Overview overview, std::chrono::milliseconds slice) {
+    const auto end = std::chrono::steady_clock::now() + slice;
+    if (auto costs = breakEven(planner, overview.scenario, [end] { return std::chrono::steady_clock::now() > end; })) {
+        overview.breakEven = std::move(*costs);
+        overview.hasBreakEven = true;
+    }
+    return std::make_shared<const Overview>(std::move(overview));
+}
+
+} // namespace
 
 PlanService::PlanService(Document& document, QObject* parent)
-    : QObject(parent), m_document(document), m_quick(document, PlanWorker::Running::Finish), m_slow(document) {
+    : QObject(parent), m_document(document), m_quick(document, PlanWorker::OnNewTask::Finish), m_slow(document) {
     // The search waits for a pause in the edits, so that it takes no time from a drag.
     m_pause.setSingleShot(true);
     m_pause.setInterval(120);
@@ -16,6 +31,10 @@ PlanService::PlanService(Document& document, QObject* parent)
     m_frame.setTimerType(Qt::PreciseTimer);
     m_frame.setInterval(14);
     connect(&m_frame, &QTimer::timeout, this, &PlanService::publishArrived);
+    m_untilWaitShows.setSingleShot(true);
+    connect(&m_untilWaitShows, &QTimer::timeout, this, [this] { setWait(m_hasFleets ? Wait::Details : Wait::Answer); });
+    connect(&m_slow, &PlanWorker::progressed, this, &PlanService::searchProgressed);
+    connect(this, &PlanService::failed, this, [this] { setWait(Wait::Nothing); });
     connect(&document, &Document::changed, this, &PlanService::plan);
     connect(&m_quick, &PlanWorker::failed, this, [this](const QString& message) {
         m_arrived.reset(); // It answers an earlier edit, and would hide the message.
@@ -34,13 +53,23 @@ void PlanService::setBaseline(std::shared_ptr<const Overview> baseline) {
     emit baselineChanged();
 }
 
+void PlanService::stop() {
+    m_pause.stop();
+    m_quick.cancel();
+    m_slow.cancel();
+    m_isStopped = true;
+    emit waitChanged();
+}
+
 void PlanService::plan() {
-    m_current = false;
+    if (m_hasFleets || !m_untilWaitShows.isActive())
+        m_untilWaitShows.start(300ms);
+    m_current = m_hasFleets = m_isStopped = false;
     m_pause.stop();
     m_slow.cancel();
     m_quick.run(
         [scenario = m_document.scenario()](Planner& planner, const std::stop_token& /*stop*/) {
-            return std::make_shared<const Overview>(overviewOf(planner, scenario));
+            return withBreakEven(planner, overviewWithoutBreakEven(planner, scenario), 20ms);
         },
         [this, plannedFrom = &catalog()](std::shared_ptr<const Overview> overview) {
             m_arrived = Answer{std::move(overview), plannedFrom};
@@ -49,6 +78,24 @@ void PlanService::plan() {
         });
     if (std::exchange(m_alternatives, nullptr))
         emit alternativesChanged();
+    emit waitChanged();
+}
+
+void PlanService::continueWith(std::shared_ptr<const Overview> partial) {
+    m_quick.run(
+        [partial = std::move(partial)](Planner& planner, const std::stop_token& /*stop*/) {
+            return withBreakEven(planner, *partial, 30ms);
+        },
+        [this, plannedFrom = &catalog()](std::shared_ptr<const Overview> overview) {
+            if (!m_hasFleets)
+                return; // An edit has come since.
+            if (!overview->hasBreakEven) {
+                continueWith(std::move(overview));
+                return;
+            }
+            m_arrived = Answer{std::move(overview), plannedFrom};
+            publishArrived();
+        });
 }
 
 void PlanService::publishArrived() {
@@ -57,21 +104,37 @@ void PlanService::publishArrived() {
         return;
     m_frame.start();
     m_overview = answer->overview;
-    m_current = m_overview->scenario == m_document.scenario() && answer->catalog == &catalog();
+    const bool isFirstAnswer = !m_hasFleets;
+    m_hasFleets = m_overview->scenario == m_document.scenario() && answer->catalog == &catalog();
+    m_current = m_hasFleets && m_overview->hasBreakEven;
+    if (isFirstAnswer) {
+        setWait(Wait::Nothing);
+        m_untilWaitShows.start(m_hasFleets ? 1000ms : 300ms);
+    }
     if (m_current)
         m_pause.start();
+    else if (m_hasFleets)
+        continueWith(m_overview);
     emit overviewChanged();
 }
 
 void PlanService::search() {
     m_slow.run(
-        [scenario = m_document.scenario()](Planner& planner, const std::stop_token& /*stop*/) {
-            return std::make_shared<const Alternatives>(alternativesTo(planner, scenario));
+        [this, scenario = m_document.scenario()](Planner& planner, const std::stop_token& /*stop*/) {
+            const auto progress = [this](double share) { m_slow.reportProgress(share); };
+            return std::make_shared<const Alternatives>(alternativesTo(planner, scenario, progress));
         },
         [this](std::shared_ptr<const Alternatives> alternatives) {
             m_alternatives = std::move(alternatives);
+            setWait(Wait::Nothing);
             emit alternativesChanged();
         });
+}
+
+void PlanService::setWait(Wait wait) {
+    m_untilWaitShows.stop();
+    if (std::exchange(m_wait, wait) != wait)
+        emit waitChanged();
 }
 
 } // namespace inferplan

@@ -21,10 +21,22 @@ public:
 
     /// The latest answer, which may be a moment behind the document; it holds its own scenario. Null before the first.
     [[nodiscard]] const std::shared_ptr<const Overview>& overview() const { return m_overview; }
-    /// Whether overview() answers the document's scenario.
+    /// Whether overview() answers the document's scenario in full.
     [[nodiscard]] bool isCurrent() const { return m_current; }
     /// Those of the document's scenario. Null until they are known.
     [[nodiscard]] const std::shared_ptr<const Alternatives>& alternatives() const { return m_alternatives; }
+
+    /// What the user is kept waiting for. It stays Nothing for a wait that is too short to notice.
+    enum class Wait {
+        Nothing,
+        Answer,  ///< Everything on show answers earlier inputs.
+        Details, ///< The fleets are up to date, but the cost chart or the search of the catalog is not.
+    };
+    [[nodiscard]] Wait wait() const { return m_wait; }
+    /// Ends the work that is under way. The wait lasts until the next edit or resume().
+    void stop();
+    void resume() { plan(); }
+    [[nodiscard]] bool isStopped() const { return m_isStopped; }
 
     /// The answer that others are compared with. Null when none is pinned.
     [[nodiscard]] const std::shared_ptr<const Overview>& baseline() const { return m_baseline; }
@@ -34,6 +46,8 @@ signals:
     void overviewChanged();
     void alternativesChanged();
     void baselineChanged();
+    void waitChanged();
+    void searchProgressed(double share);
     void failed(const QString& message);
 
 private:
@@ -43,15 +57,21 @@ private:
     };
 
     void plan();
+    void continueWith(std::shared_ptr<const Overview> partial);
     void publishArrived();
     void search();
+    void setWait(Wait wait);
 
     Document& m_document;
     std::shared_ptr<const Overview> m_overview;
     std::shared_ptr<const Alternatives> m_alternatives;
     std::shared_ptr<const Overview> m_baseline;
     bool m_current = false;
+    bool m_hasFleets = false; ///< The overview answers the document, though perhaps without its break-even.
+    bool m_isStopped = false;
+    Wait m_wait = Wait::Nothing;
     std::optional<Answer> m_arrived;
+    QTimer m_untilWaitShows;
     QTimer m_frame;
     QTimer m_pause;
     PlanWorker m_quick;

@@ -6,13 +6,13 @@
 namespace inferplan {
 namespace {
 
-/// A job that has run this long is not keeping up with a drag, and would only delay the answer that is wanted.
-constexpr std::chrono::milliseconds longestFollowingJob(400);
+/// A task that has run this long is not keeping up with a drag, and would only delay the answer that is wanted.
+constexpr std::chrono::milliseconds longestFollowingTask(400);
 
 } // namespace
 
-PlanWorker::PlanWorker(const Document& document, Running running, QObject* parent)
-    : QObject(parent), m_document(document), m_running(running) {}
+PlanWorker::PlanWorker(const Document& document, OnNewTask onNewTask, QObject* parent)
+    : QObject(parent), m_document(document), m_onNewTask(onNewTask) {}
 
 PlanWorker::~PlanWorker() {
     const std::scoped_lock lock(m_mutex);
@@ -36,12 +36,12 @@ void PlanWorker::reportProgress(double share) {
 
 void PlanWorker::submit(Work work) {
     ++m_latest;
-    if (m_running == Running::Cancel)
+    if (m_onNewTask == OnNewTask::Cancel)
         m_oldestWanted = m_latest;
     {
         const std::scoped_lock lock(m_mutex);
-        m_waiting = Job{std::move(work), m_latest, &m_document.catalog()};
-        if (m_running == Running::Cancel || std::chrono::steady_clock::now() - m_started > longestFollowingJob)
+        m_waiting = Task{std::move(work), m_latest, &m_document.catalog()};
+        if (m_onNewTask == OnNewTask::Cancel || std::chrono::steady_clock::now() - m_started > longestFollowingTask)
             m_stop.request_stop();
     }
     if (!m_thread.joinable())
@@ -54,7 +54,7 @@ void PlanWorker::serve(const std::stop_token& closing) {
     std::optional<Planner> planner;
     std::unique_lock lock(m_mutex);
     while (m_wake.wait(lock, closing, [this] { return m_waiting.has_value(); })) {
-        const Job job = *std::exchange(m_waiting, std::nullopt);
+        const Task task = *std::exchange(m_waiting, std::nullopt);
         m_stop = {};
         m_started = std::chrono::steady_clock::now();
         const std::stop_token stop = m_stop.get_token();
@@ -62,17 +62,17 @@ void PlanWorker::serve(const std::stop_token& closing) {
 
         Delivery delivery;
         try {
-            if (!planner || &planner->catalog() != job.catalog)
-                planner.emplace(*job.catalog, builtinCalibration());
+            if (!planner || &planner->catalog() != task.catalog)
+                planner.emplace(*task.catalog, builtinCalibration());
             planner->stopOn(stop);
-            delivery = job.work(*planner, stop);
+            delivery = task.work(*planner, stop);
         } catch (const Cancelled&) {
             delivery = nullptr;
         } catch (const std::exception& error) {
             delivery = [this, message = QString::fromUtf8(error.what())] { emit failed(message); };
         }
         QMetaObject::invokeMethod(
-            this, [this, number = job.number, delivery = std::move(delivery)] { finish(number, delivery); },
+            this, [this, number = task.number, delivery = std::move(delivery)] { finish(number, delivery); },
             Qt::QueuedConnection);
         lock.lock();
     }

@@ -2,6 +2,7 @@
 
 #include "app/inputs/sharededits.h"
 #include "app/widgets/dialogs.h"
+#include "app/widgets/fade.h"
 #include "app/widgets/qttext.h"
 #include "core/text/text.h"
 #include "io/files/files.h"
@@ -28,7 +29,7 @@ void setAllowed(Scenario& scenario, Precision precision, bool allowed) {
 
 bool isPinnedIn(const Scenario& scenario, const Option& option) {
     const SideChoice& choice = scenario.side(option.side);
-    return choice.instance == option.servers.instance().name && choice.precision == option.precision;
+    return choice.instance == option.servers().instance().name && choice.precision == option.precision;
 }
 
 } // namespace
@@ -92,6 +93,7 @@ void OptionsTab::showScope() {
 void OptionsTab::showOverview(const std::shared_ptr<const Overview>& /*overview*/) {
     const std::shared_ptr<const Alternatives>& latest = plans().alternatives();
     m_ui->exportCsv->setEnabled(latest != nullptr);
+    setFaded(*m_ui->splitter, !latest && m_shown);
     if (!latest) {
         m_ui->status->setText(tr("Searching the catalog…"));
         return;
@@ -139,6 +141,8 @@ void OptionsTab::showScatter() {
 }
 
 void OptionsTab::adoptAt(std::size_t index) {
+    if (m_shown != plans().alternatives())
+        return; // These rows were ranked for earlier inputs, and may be of another cloud.
     const Option option = m_shown->options.at(index);
     m_adoptedSide = option.side;
     m_ui->table->selectTableRow(index);

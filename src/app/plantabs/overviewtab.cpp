@@ -1,6 +1,7 @@
 #include "app/plantabs/overviewtab.h"
 
 #include "app/inputs/sharededits.h"
+#include "app/widgets/fade.h"
 #include "present/plan/overviewcharts.h"
 #include "ui_overviewtab.h"
 
@@ -19,7 +20,11 @@ OverviewTab::~OverviewTab() = default;
 void OverviewTab::showOverview(const std::shared_ptr<const Overview>& overview) {
     m_ui->throughputChart->setChart(throughputChart(*overview));
     m_ui->latencyChart->setChart(latencyChart(*overview));
-    m_ui->costChart->setChart(costChart(*overview));
+    if (overview->hasBreakEven)
+        m_ui->costChart->setChart(costChart(*overview));
+    else if (hasNothingToDraw(m_ui->costChart->chart()))
+        m_ui->costChart->setChart({.emptyMessage = tr("Working out the costs…").toStdString()});
+    setFaded(*m_ui->costChart, !overview->hasBreakEven);
     m_ui->stageChart->setChart(stageChart(*overview));
 }
 

@@ -1,9 +1,13 @@
 #include "app/plantabs/plantab.h"
 
+#include "app/widgets/fade.h"
+
 namespace inferplan {
 
 PlanTab::PlanTab(PlanService& plans, QWidget* parent) : QWidget(parent), m_plans(plans), m_worker(plans.document()) {
     connect(&plans, &PlanService::overviewChanged, this, &PlanTab::refresh);
+    connect(&plans, &PlanService::waitChanged, this,
+            [this] { setFaded(*this, showsResults() && m_plans.wait() == PlanService::Wait::Answer); });
     connect(&m_worker, &PlanWorker::failed, &plans, &PlanService::failed);
 }
 

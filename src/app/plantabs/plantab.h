@@ -20,6 +20,8 @@ public:
 protected:
     /// Called with each new answer while the tab is visible, and on being shown if it missed one.
     virtual void showOverview(const std::shared_ptr<const Overview>& overview) = 0;
+    /// A tab that shows results is faded while they lag behind the inputs.
+    [[nodiscard]] virtual bool showsResults() const { return true; }
     /// Calls showOverview() again, as after a change to one of the tab's own controls.
     void refresh();
 

@@ -2,6 +2,7 @@
 
 #include "app/inputs/choices.h"
 #include "app/inputs/sharededits.h"
+#include "app/widgets/fade.h"
 #include "present/plan/cards.h"
 #include "present/plan/queuecharts.h"
 #include "ui_queuetab.h"
@@ -23,8 +24,9 @@ Choices fleetChoices(const Comparison& comparison) {
 QueueTab::QueueTab(PlanService& plans, QWidget* parent)
     : PlanTab(plans, parent),
       m_ui(std::make_unique<Ui::QueueTab>()),
-      m_backlogWorker(plans.document(), PlanWorker::Running::Finish) {
+      m_backlogWorker(plans.document(), PlanWorker::OnNewTask::Finish) {
     m_ui->setupUi(this);
+    connect(&m_backlogWorker, &PlanWorker::failed, &plans, &PlanService::failed);
     m_ui->mapChart->setClickable(true);
     connect(m_ui->mapChart, &ChartView::clicked, this,
             [this](double rate, double batch) { pickOperatingPoint(document(), rate, batch); });
@@ -52,6 +54,7 @@ void QueueTab::showOverview(const std::shared_ptr<const Overview>& overview) {
         busyChart(scenario, option, side == Side::Cpu ? overview->cpuLatency : overview->gpuLatency));
     m_ui->mapChart->setChart(m_mapSide == side ? queueMapChart(scenario, option, m_map)
                                                : Chart{.emptyMessage = tr("Working out the map…").toStdString()});
+    setFaded(*m_ui->mapChart, m_mapSide == side);
     computeMap(overview, side);
     m_backlogWorker.run(
         [overview, side](Planner& /*planner*/, const std::stop_token& /*stop*/) {
@@ -65,6 +68,7 @@ void QueueTab::showNoPlan(const Overview& overview, Side side) {
     worker().cancel();
     m_backlogWorker.cancel();
     m_mapSide.reset();
+    setFaded(*m_ui->mapChart, false);
     for (ChartView* view : findChildren<ChartView*>())
         view->setChart({});
     m_ui->mapChart->setChart({.emptyMessage = cardFor(side, overview.scenario, overview.comparison).emptyMessage});
@@ -78,6 +82,7 @@ void QueueTab::computeMap(const std::shared_ptr<const Overview>& overview, Side 
         [this, overview, side](QueueMap map) {
             m_map = std::move(map);
             m_mapSide = side;
+            setFaded(*m_ui->mapChart, false);
             m_ui->mapChart->setChart(queueMapChart(overview->scenario, overview->comparison.side(side)->option, m_map));
         });
 }

@@ -31,14 +31,14 @@ SummaryView::SummaryView(PlanService& plans, QAction* pinAction, QWidget* parent
     connect(&plans, &PlanService::alternativesChanged, this, &SummaryView::showWarnings);
     connect(&plans, &PlanService::failed, this, &SummaryView::showFailure);
 
-    showUpdating(false);
-    m_patience.setSingleShot(true);
-    m_patience.setInterval(300);
-    connect(&m_patience, &QTimer::timeout, this, [this] { showUpdating(true); });
-    connect(&plans.document(), &Document::changed, this, [this] {
-        if (!m_patience.isActive())
-            m_patience.start();
+    connect(&plans, &PlanService::waitChanged, this, &SummaryView::showWait);
+    connect(&plans, &PlanService::searchProgressed, this, [this](double share) {
+        m_ui->progress->setMaximum(100);
+        m_ui->progress->setValue(qRound(100 * share));
     });
+    connect(m_ui->stop, &QToolButton::clicked, this,
+            [this] { m_plans.isStopped() ? m_plans.resume() : m_plans.stop(); });
+    showWait();
 
     m_settle.setSingleShot(true);
     m_settle.setInterval(700);
@@ -60,9 +60,6 @@ void SummaryView::showAnswer() {
     const std::shared_ptr<const Overview>& overview = m_plans.overview();
     if (!overview)
         return;
-    showUpdating(false);
-    if (!m_plans.isCurrent())
-        m_patience.start();
     const VerdictText verdict = verdictText(overview->scenario, overview->comparison);
     m_ui->headline->setText(toQt(verdict.headline));
     m_ui->headline->setTone(overview->comparison.recommended ? Tone::Plain : Tone::Bad);
@@ -93,11 +90,19 @@ void SummaryView::showWarnings() {
 }
 
 /// Figures that lag noticeably behind the inputs are greyed, so that nobody takes them for the answer.
-void SummaryView::showUpdating(bool updating) {
-    m_patience.stop();
-    m_ui->updating->setVisible(updating);
-    for (QWidget* part : std::initializer_list<QWidget*>{m_ui->headline, m_ui->detail, m_ui->cpuCard, m_ui->gpuCard})
-        part->setEnabled(!updating);
+void SummaryView::showWait() {
+    const bool isStale = m_plans.wait() == PlanService::Wait::Answer;
+    const bool isStopped = m_plans.isStopped();
+    m_ui->waitRow->setVisible(m_plans.wait() != PlanService::Wait::Nothing);
+    const QString work = isStale ? tr("Planning…") : tr("Searching…");
+    m_ui->updating->setText(isStopped ? tr("Stopped") : work);
+    m_ui->stop->setText(isStopped ? tr("Resume") : tr("Stop"));
+    m_ui->progress->setVisible(!isStopped);
+    if (!m_plans.isCurrent())
+        m_ui->progress->setMaximum(0); // Only the search of the catalog knows how far it has come.
+    for (QWidget* part :
+         std::initializer_list<QWidget*>{m_ui->headline, m_ui->detail, m_ui->cpuCard, m_ui->gpuCard, m_ui->warnings})
+        part->setEnabled(!isStale);
 }
 
 void SummaryView::showFailure(const QString& message) {
@@ -105,7 +110,6 @@ void SummaryView::showFailure(const QString& message) {
         m_ui->warnings->showWarnings({{.severity = Severity::Problem, .text = message.toStdString()}});
         return;
     }
-    showUpdating(false);
     // Figures that answer an earlier scenario must not stay on show.
     m_ui->headline->setText(tr("This scenario cannot be planned."));
     m_ui->headline->setTone(Tone::Bad);

@@ -27,14 +27,13 @@ public:
 private:
     void showAnswer();
     void showWarnings();
-    void showUpdating(bool updating);
+    void showWait();
     void showFailure(const QString& message);
     void holdHeight();
 
     std::unique_ptr<Ui::SummaryView> m_ui;
     PlanService& m_plans;
     QString m_command;
-    QTimer m_patience;
     QTimer m_settle;
 };
 

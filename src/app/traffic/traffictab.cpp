@@ -59,11 +59,11 @@ void TrafficTab::showOverview(const std::shared_ptr<const Overview>& overview) {
     m_ui->rerun->hide();
     m_ui->progress->setValue(0);
     worker().run(
-        [overview, &runner = worker()](Planner& planner, const std::stop_token& stop) -> Outcome {
+        [overview, &runner = worker()](Planner& /*planner*/, const std::stop_token& stop) -> Outcome {
             const Scenario& scenario = overview->scenario;
             try {
                 const Option& option = replayableOption(scenario, overview->comparison);
-                return replay(scenario, replayFleetOf(planner, scenario, option),
+                return replay(scenario, replayFleetOf(scenario, option),
                               {stop, [&runner](double share) { runner.reportProgress(share); }});
             } catch (const InputError& error) {
                 return toQt(error.what());

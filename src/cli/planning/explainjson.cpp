@@ -31,7 +31,7 @@ void addGpuFigures(JsonOutput& json, const ExplainedPlan& plan, const Option& gp
         const LaunchComparison launches = compareLaunches(*network, gpu, gpu.queue.maxBatch, plan.calibration);
         json["launches"] = launches.in(launches.planned).launches;
     }
-    const Gpu& chip = *gpu.servers.instance().gpu;
+    const Gpu& chip = *gpu.servers().instance().gpu;
     const auto waves = wavesOf(plan.launch(), chip);
     json["blocks"] = gridOf(plan.launch()).blocks;
     json["occupancy"] = occupancyOf(plan.launch(), chip).share;
@@ -42,7 +42,7 @@ JsonOutput explainedSideJson(const ExplainedPlan& plan, const Option& option) {
     const PeakFigures figures = peakFigures(plan.scenario, option);
     const auto network = networkOf(plan.scenario.model, plan.calibration);
     JsonOutput json;
-    json["instance"] = option.servers.instance().name;
+    json["instance"] = option.servers().instance().name;
     json["precision"] = nameOf(option.precision);
     json["max_batch"] = option.queue.maxBatch;
     json["peak_tflops"] = figures.peak / teraflops(1);
@@ -62,7 +62,7 @@ JsonOutput explainedSideJson(const ExplainedPlan& plan, const Option& option) {
 JsonOutput decodeHostJson(const ExplainedPlan& plan, Side side) {
     const Option* option = plan.option(side);
     const auto host =
-        option ? decodeHost(*plan.languageModel(), plan.contextTokens(), option->servers.offer) : std::nullopt;
+        option ? decodeHost(*plan.languageModel(), plan.contextTokens(), option->servers().offer) : std::nullopt;
     if (!host)
         return nullptr;
     JsonOutput json;

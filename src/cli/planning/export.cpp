@@ -47,8 +47,8 @@ JsonOutput exportJson(const Deployment& deployment, const std::vector<std::strin
     return {{"files", paths},
             {"name", deployment.name},
             {"kind", nameOf(option.side)},
-            {"instance", option.servers.instance().name},
-            {"count", option.servers.count},
+            {"instance", option.servers().instance().name},
+            {"count", option.servers().count},
             {"meets_target", option.meetsTarget()},
             {"max_batch", option.queue.maxBatch},
             {"max_delay_ms", inMilliseconds(option.queue.maxDelay)},
@@ -67,7 +67,7 @@ Deployment replayedDeployment(const Scenario& scenario, const Catalog& catalog, 
     const Option* option = optionToReplay(scenario, comparison);
     if (!option)
         throw InputError(whyNoFleet(scenario));
-    Deployment deployment = deploymentOf(planner, scenario, *option, {{}, replayProgressOn(console)});
+    Deployment deployment = deploymentOf(scenario, *option, {{}, replayProgressOn(console)});
     applyDeploymentSettings(deployment, scenario.deployment);
     return deployment;
 }

@@ -1,6 +1,5 @@
 #include "cli/flags/scenarioflags.h"
 #include "cli/planning/planjson.h"
-#include "core/planning/ranking.h"
 #include "core/text/text.h"
 #include "io/builtin/builtin.h"
 #include "io/files/files.h"
@@ -45,18 +44,14 @@ ExitStatus runPlan(const Arguments& arguments, Console& console) {
     const auto top = arguments.whole("--top", 0, limits::maxMachines);
     const auto [scenario, catalog] = scenarioFrom(arguments, console);
     PlanAnswer answer{scenario};
-    // Screening the CPU types is about half of the work.
-    auto cpuOptions = std::async([&] {
-        Planner helper(catalog, builtinCalibration());
-        return screenSide(helper, scenario, Side::Cpu);
-    });
+    auto options =
+        std::async(std::launch::async, [&] { return Planner(catalog, builtinCalibration()).rankOptions(scenario); });
     Planner planner(catalog, builtinCalibration());
     answer.comparison = planner.compare(scenario);
     answer.breakEven = breakEven(planner, scenario);
     if (arguments.has("--details"))
         answer.sensitivities = sensitivities(planner, scenario);
-    std::deque<Option> gpuOptions = screenSide(planner, scenario, Side::Gpu);
-    answer.options = rankScreened(planner, scenario, cpuOptions.get(), std::move(gpuOptions));
+    answer.options = options.get();
     answer.warnings = warningsFor(scenario, answer.comparison, answer.options, catalog, currentDate());
 
     if (const auto path = arguments.text("--csv"))

@@ -53,18 +53,19 @@ JsonOutput warningsJson(const std::vector<Warning>& warnings) {
 } // namespace
 
 JsonOutput optionJson(const Option& option, Pricing pricing) {
-    const Instance& instance = option.servers.instance();
+    const Instance& instance = option.servers().instance();
     const auto& latency = option.latency;
     JsonOutput json;
     json["instance"] = instance.name;
     json["kind"] = nameOf(option.side);
     json["provider"] = instance.provider;
-    json["region"] = option.servers.offer.listing->region;
+    json["region"] = option.servers().offer.listing->region;
     json["precision"] = nameOf(option.precision);
     json["runtime"] = nameOf(option.service.runtime);
-    json["count"] = option.servers.count;
-    json["gateway_instance"] = option.gateways ? JsonOutput(option.gateways->instance().name) : nullptr;
-    json["gateway_count"] = option.gateways ? option.gateways->count : 0;
+    json["count"] = option.servers().count;
+    json["gateway_instance"] =
+        option.preprocessingServers() ? JsonOutput(option.preprocessingServers()->instance().name) : nullptr;
+    json["gateway_count"] = option.preprocessingServers() ? option.preprocessingServers()->count : 0;
     json["workers"] = option.queue.workers;
     json["cores_per_worker"] = option.side == Side::Cpu ? JsonOutput(option.coresPerWorker) : nullptr;
     json["inference_cores"] = option.side == Side::Cpu ? JsonOutput(option.inferenceCores) : nullptr;
@@ -80,7 +81,7 @@ JsonOutput optionJson(const Option& option, Pricing pricing) {
     json["usd_per_month"] = option.cost.perMonth.value;
     json["usd_per_million"] = option.cost.perMillion.value;
     json["usd_per_million_at_full_load"] = option.cost.perMillionAtFullLoad.value;
-    json["price_date"] = option.servers.offer.listing->dateUnder(pricing);
+    json["price_date"] = option.servers().offer.listing->dateUnder(pricing);
     json["bottleneck"] = nameOf(option.bottleneck);
     json["basis"] = nameOf(option.service.basis);
     json["extrapolated"] = isExtrapolated(option);
@@ -100,7 +101,7 @@ JsonOutput planJson(const PlanAnswer& answer, std::size_t mostOptions) {
     json["preprocess_vcpus"] = comparison.preprocessVcpus;
     json["cpu"] = sideJson(comparison.cpu, pricing);
     json["gpu"] = sideJson(comparison.gpu, pricing);
-    json["break_even_per_s"] = crossing ? JsonOutput(std::sqrt(crossing->from.value * crossing->to.value)) : nullptr;
+    json["break_even_per_s"] = crossing ? JsonOutput(crossing->middle().value) : nullptr;
     json["break_even_band_per_s"] = crossing ? JsonOutput{crossing->from.value, crossing->to.value} : nullptr;
     json["warnings"] = warningsJson(answer.warnings);
     if (answer.sensitivities) {

@@ -3,7 +3,7 @@
 #include "cli/flags/queueflags.h"
 #include "cli/flags/scenarioflags.h"
 #include "cli/import/remedies.h"
-#include "core/queueing/solve.h"
+#include "core/network/solve.h"
 #include "core/text/inputerror.h"
 #include "core/text/text.h"
 #include "io/catalog/usercatalog.h"

@@ -18,7 +18,9 @@ JsonOutput mixJson(const FleetMix& mix) {
     const auto tier = [](const Mix& own) {
         return JsonOutput{{"committed", own.committed}, {"max_on_demand", own.maxOnDemand}, {"max_spot", own.maxSpot}};
     };
-    return {{"usd", mix.cost().value}, {"servers", tier(mix.servers)}, {"gateways", tier(mix.gateways)}};
+    return {{"usd", mix.cost().value},
+            {"servers", tier(mix.pools[modelPool])},
+            {"gateways", tier(ofPool(mix.pools, preprocessingPool))}};
 }
 
 JsonOutput purchaseJson(const Purchase& purchase) {
@@ -29,8 +31,8 @@ JsonOutput purchaseJson(const Purchase& purchase) {
     json["cheapest"] = mixJson(purchase.cheapest);
     JsonOutput& lossJson = json["spot_loss"];
     if (const auto& loss = purchase.spotLoss) {
-        lossJson["servers_lost"] = loss->lostServers;
-        lossJson["gateways_lost"] = loss->lostGateways;
+        lossJson["servers_lost"] = loss->lost[modelPool];
+        lossJson["gateways_lost"] = ofPool(loss->lost, preprocessingPool);
         lossJson["rate_per_s"] = loss->traffic.value;
         lossJson["capacity_per_s"] = loss->capacity.value;
         lossJson["latency_ms"] = msOrNull(loss->latency);
@@ -47,8 +49,8 @@ JsonOutput replayJson(const Option& option, Pricing pricing, const Replay& playe
     json["max_backlog_at_s"] = timeline.maxBacklogAt.value;
     json["max_backlog_work_s"] = timeline.maxBacklogWork ? JsonOutput(timeline.maxBacklogWork->value) : nullptr;
     json["dropped_at_backlog_limit"] = timeline.counts.overflowed;
-    json["min_machines"] = timeline.serverUsage.begin()->first;
-    json["max_machines"] = timeline.serverUsage.rbegin()->first;
+    json["min_machines"] = timeline.usage[modelPool].begin()->first;
+    json["max_machines"] = timeline.usage[modelPool].rbegin()->first;
     json["purchase"] = purchaseJson(played.purchase.value());
     json["plan"] = optionJson(option, pricing);
     return json;
@@ -72,7 +74,7 @@ ExitStatus runReplay(const Arguments& arguments, Console& console) {
     }
     const Option& option = replayableOption(scenario, comparison);
     refuseTooManyRequests(scenario);
-    const Replay played = replay(scenario, replayFleetOf(planner, scenario, option), {{}, replayProgressOn(console)});
+    const Replay played = replay(scenario, replayFleetOf(scenario, option), {{}, replayProgressOn(console)});
 
     if (const auto path = arguments.text("--csv"))
         writeFileAtomically(*path, toCsv(replayTable(played)));

@@ -15,11 +15,14 @@ JsonOutput msOrNull(std::optional<Seconds> time) {
 JsonOutput replayOutcomeJson(const Replay& played) {
     const Timeline& timeline = played.timeline;
     const auto pool = played.poolAtFault();
-    return {
-        {"requests", timeline.counts.requests},         {"served", timeline.counts.served},
-        {"dropped", timeline.counts.dropped},           {"late", timeline.counts.late},
-        {"duration_s", timeline.period.length().value}, {"latency_ms", msOrNull(timeline.latency)},
-        {"meets_target", played.meetsTarget},           {"pool_at_fault", pool ? JsonOutput(nameOf(*pool)) : nullptr}};
+    return {{"requests", timeline.counts.requests},
+            {"served", timeline.counts.served},
+            {"dropped", timeline.counts.dropped},
+            {"late", timeline.counts.late},
+            {"duration_s", timeline.period.length().value},
+            {"latency_ms", msOrNull(timeline.latency)},
+            {"meets_target", played.meetsTarget},
+            {"pool_at_fault", pool ? JsonOutput(*pool == modelPool ? "servers" : "gateways") : nullptr}};
 }
 
 std::function<void(double)> replayProgressOn(Console& console) {

@@ -1,6 +1,6 @@
 #include "core/deployment/deployment.h"
 
-#include "core/queueing/solve.h"
+#include "core/network/solve.h"
 
 #include <algorithm>
 #include <cmath>
@@ -21,9 +21,9 @@ ResourceRequest requestableOn(const Instance& instance) {
 }
 
 PodPool serverPods(const Option& option, const PoolScaling& scaling) {
-    const Instance& instance = option.servers.instance();
+    const Instance& instance = option.servers().instance();
     const ResourceRequest all = requestableOn(instance);
-    const bool preprocesses = !option.gateways && option.preprocessVcpus > 0;
+    const bool preprocesses = !option.preprocessingServers() && option.preprocessVcpus > 0;
     int forServer = std::min(all.millicpus, 1000 * serverVcpus);
     if (option.side == Side::Cpu) {
         const double inference = option.inferenceCores * instance.threadsPerCore;
@@ -31,11 +31,11 @@ PodPool serverPods(const Option& option, const PoolScaling& scaling) {
         forServer = millicpuStep * static_cast<int>(std::lround(share * all.millicpus / millicpuStep));
     }
     if (!preprocesses)
-        return {PoolRole::Servers, option.servers, scaling, ResourceRequest{forServer, all.memory}};
+        return {modelPool, option.servers(), scaling, ResourceRequest{forServer, all.memory}};
     constexpr double serversMemoryShare = 0.75; // The model and its queue need more than the preprocessing does.
     const ResourceRequest server{std::clamp(forServer, millicpuStep, all.millicpus - millicpuStep),
                                  all.memory * serversMemoryShare};
-    return {PoolRole::Servers, option.servers, scaling, server,
+    return {modelPool, option.servers(), scaling, server,
             ResourceRequest{all.millicpus - server.millicpus, all.memory - server.memory}};
 }
 
@@ -57,14 +57,14 @@ std::optional<Seconds> meanQueueTime(const BatchCurve& curve, const QueueResult&
     return std::max(Seconds{}, result.latency->mean() - meanComputeTime(curve, result));
 }
 
-LoadTest loadTestOf(const Option& option) {
+LoadTest loadTestOf(const Option& option, const std::stop_token& stop) {
     constexpr double requestsForTheTail = 5000;
     QueueSpec queue = option.queue;
     if (option.side == Side::Cpu) // The test sends prepared inputs, so the workers prepare nothing.
-        queue.curve = option.service.curve;
+        queue.curve = queue.curve.plusPerItem(option.extraPerItem * -1);
     const PerSecond rate = option.ratePerServer;
     const Seconds window{std::clamp(std::ceil((requestsForTheTail / rate).value), 10.0, 600.0)};
-    const QueueResult result = solveQueue(queue, rate);
+    const QueueResult result = solveQueue(queue, rate, {}, 0.99, stop);
     return {rate, window, result, meanComputeTime(queue.curve, result), meanQueueTime(queue.curve, result)};
 }
 
@@ -77,7 +77,7 @@ double requestsWorthReplaying(const ReplaySettings& settings) {
 /// Triton needs a limit. Where the scenario has none, it gets one that refuses nothing that the replay served.
 void setQueueLimit(Deployment& deployment, const ReplayFleet& fleet) {
     const QueueSpec& queue = deployment.option.queue;
-    const int inTime = queueLimitWithin(queue, deployment.scenario.target.latency - fleet.transit);
+    const int inTime = queueLimitWithin(queue, deployment.scenario.target.latency - fleet.path.transit());
     const Seconds longestStay = deployment.replay ? deployment.replay->timeline.longestStay : Seconds{};
     const int replayed = queueLimitWithin(queue, longestStay * (1 + queue.jitter));
     deployment.queueLimit = queue.queueLimit.value_or(std::max(inTime, replayed));
@@ -100,16 +100,15 @@ int queueLimitWithin(const QueueSpec& queue, Seconds time) {
     return static_cast<int>(std::min<double>(limit, limits::maxQueueLimit));
 }
 
-Deployment deploymentOf(Planner& planner, const Scenario& scenario, const Option& option,
-                        const ReplayControl& control) {
-    const ReplayFleet fleet = replayFleetOf(planner, scenario, option);
+Deployment deploymentOf(const Scenario& scenario, const Option& option, const ReplayControl& control) {
+    const ReplayFleet fleet = replayFleetOf(scenario, option);
     Deployment deployment{.scenario = scenario,
                           .option = option,
                           .instances = option.side == Side::Gpu ? 1 : option.queue.workers,
-                          .servers = serverPods(option, scalingOf(scenario, fleet, PoolRole::Servers)),
-                          .loadTest = loadTestOf(option)};
-    if (const auto& tier = option.gateways) {
-        deployment.gateways = {PoolRole::Gateways, *tier, scalingOf(scenario, fleet, PoolRole::Gateways), std::nullopt,
+                          .servers = serverPods(option, scalingOf(scenario, fleet, modelPool)),
+                          .loadTest = loadTestOf(option, control.stop)};
+    if (const Pool* tier = option.preprocessingServers()) {
+        deployment.gateways = {preprocessingPool, *tier, scalingOf(scenario, fleet, preprocessingPool), std::nullopt,
                                requestableOn(tier->instance())};
     }
     if (canReplay(option))

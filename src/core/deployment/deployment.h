@@ -12,8 +12,8 @@ struct ResourceRequest {
 
 /// The pods of one pool, one on each machine.
 struct PodPool {
-    PoolRole role = PoolRole::Servers;
-    Tier tier;
+    PoolId role = modelPool;
+    Pool tier;
     PoolScaling scaling;
     std::optional<ResourceRequest> server;     ///< Empty on a preprocessing server.
     std::optional<ResourceRequest> preprocess; ///< Empty where nothing is preprocessed.
@@ -56,7 +56,7 @@ struct Deployment {
 };
 
 /// Replays the scenario against the option, and describes what was replayed. Throws Cancelled.
-[[nodiscard]] Deployment deploymentOf(Planner& planner, const Scenario& scenario, const Option& option,
+[[nodiscard]] Deployment deploymentOf(const Scenario& scenario, const Option& option,
                                       const ReplayControl& control = {});
 
 /// As many requests as full batches clear in `time`: one that finds more ahead of it takes longer than that.

@@ -51,13 +51,13 @@ PerSecond throughputAt(FlopsPerSecond peak, double share, Flops perItem) {
 }
 
 PeakFigures peakFigures(const Scenario& scenario, const Option& option) {
-    const Instance& instance = option.servers.instance();
+    const Instance& instance = option.servers().instance();
     // An option exists only for a precision that its machine runs.
     const FlopsPerSecond unitPeak = machinePeak(instance, option.precision).value() / unitsIn(instance);
     const FlopsPerSecond peak =
         unitPeak * (instance.gpu ? instance.gpuCount : option.queue.workers * option.coresPerWorker);
     PeakFigures figures{.peak = peak,
-                        .pricePerTeraflop = option.servers.offer.price / (peak / teraflops(1)),
+                        .pricePerTeraflop = option.servers().offer.price / (peak / teraflops(1)),
                         .throughput = option.service.curve.throughput(option.queue.maxBatch) * option.queue.workers};
     if (const Flops perItem = scenario.model.flopsPerItem.value_or(Flops{}); perItem > Flops{}) {
         const FlopsPerSecond rate = perItem * figures.throughput;

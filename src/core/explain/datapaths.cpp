@@ -24,7 +24,7 @@ double DataPath::transferShare() const {
 }
 
 DataPath dataPathOf(const Scenario& scenario, const Option& gpuOption) {
-    const Instance& instance = gpuOption.servers.instance();
+    const Instance& instance = gpuOption.servers().instance();
     const Bytes input = inputBytes(scenario.model, scenario.preprocessing.tensor);
     const Seconds pcie = transferTime(input + outputBytes(scenario.model), pcieShareOf(instance));
     const Seconds timed = 1 / gpuOption.service.curve.throughput(gpuOption.queue.maxBatch);

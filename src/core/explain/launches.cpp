@@ -22,7 +22,7 @@ LaunchStyle styleOf(Runtime runtime, const Calibration& calibration) {
 /// A batch time hides the GPU's own part when launching is the slower, so that part comes from the estimator.
 std::optional<Seconds> estimatedGpuTime(const NetworkWork& network, const Option& option, double batch,
                                         const Calibration& calibration) {
-    const Device device{.gpu = option.servers.instance().gpu.get()};
+    const Device device{.gpu = option.servers().instance().gpu.get()};
     auto engine = engineFor(device, option.precision, option.service.runtime, calibration);
     if (!engine)
         return std::nullopt;

@@ -12,7 +12,7 @@ double smActivity(double busy, double smShare) {
 }
 
 double smShareOf(const NetworkWork& network, const Option& gpuOption, int batch) {
-    const Gpu& gpu = *gpuOption.servers.instance().gpu;
+    const Gpu& gpu = *gpuOption.servers().instance().gpu;
     const Roof roof = roofOf(gpuOption);
     Seconds filled;
     Seconds total;

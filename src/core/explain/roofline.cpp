@@ -62,7 +62,7 @@ Seconds Roof::leastTime(const KernelWork& work) const {
 }
 
 Roof roofOf(const Option& option) {
-    const Instance& instance = option.servers.instance();
+    const Instance& instance = option.servers().instance();
     const FlopsPerSecond machine = machinePeak(instance, option.precision).value();
     return {machine / std::max(1.0, instance.gpuCount), memoryBandwidth(instance)};
 }

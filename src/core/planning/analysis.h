@@ -13,6 +13,7 @@ struct Overview {
     std::vector<LoadPoint> cpuLatency; ///< Empty for a side with no plan.
     std::vector<LoadPoint> gpuLatency;
     BreakEven breakEven;
+    bool hasBreakEven = false; ///< The window shows the rest first when the break-even takes long.
 };
 
 /// The slower part: what else the catalog offers, and how firm the verdict is.
@@ -21,7 +22,8 @@ struct Alternatives {
     std::vector<Sensitivity> sensitivities;
 };
 
+[[nodiscard]] Overview overviewWithoutBreakEven(Planner& planner, const Scenario& scenario);
 [[nodiscard]] Overview overviewOf(Planner& planner, const Scenario& scenario);
-[[nodiscard]] Alternatives alternativesTo(Planner& planner, const Scenario& scenario);
+[[nodiscard]] Alternatives alternativesTo(Planner& planner, const Scenario& scenario, const Progress& progress = {});
 
 } // namespace inferplan

@@ -1,5 +1,6 @@
 #include "core/planning/assessment.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace inferplan {
@@ -12,33 +13,55 @@ bool isOverCpuLimit(const Job& job, const Fleet& fleet) {
 Shortfall shortfallByArithmetic(const Job& job, const Fleet& fleet, double load) {
     if (!fleet.layout->fits)
         return Shortfall::Memory;
-    if (fleet.count <= job.target.spares || (fleet.gateways && fleet.gateways->count <= job.target.spares))
+    if (std::ranges::min(fleet.pools, {}, &Pool::count).count <= job.target.spares)
         return Shortfall::NoSpare;
     if (load >= 1)
         return Shortfall::Unstable;
     return load > highestResolvedLoad * (1 + 1e-9) ? Shortfall::NearLimit : Shortfall::None;
 }
 
-bool straddlesTarget(const Job& job, const Running& running) {
-    return running.latency &&
-           std::abs(job.target.latency / running.latency->atTarget - 1) < running.latency->relativeError;
+bool missesByArithmetic(const Job& job, const Fleet& fleet) {
+    return shortfallByArithmetic(job, fleet, bottleneckLoad(job, fleet)) != Shortfall::None ||
+           isOverCpuLimit(job, fleet) || latencyBound(job, fleet) > job.target.latency * (1 + 1e-9);
 }
 
-Shortfall shortfallWhenRunning(const Job& job, const Fleet& fleet, const Running& running) {
-    constexpr double widestErrorToDecideOn = 0.1;
-    if (job.effort == Effort::Confirm && straddlesTarget(job, running) &&
-        running.latency->relativeError > widestErrorToDecideOn)
-        return Shortfall::NearLimit;
-    if (running.latency->atTarget > job.target.latency * (1 + 1e-9))
+Shortfall shortfallWhenRunning(const Job& job, const Fleet& fleet, const FleetRun& run) {
+    if (run.latency->atTarget > job.target.latency * (1 + 1e-9))
         return Shortfall::Latency;
-    if (running.queue->dropShare > 1 - job.target.percentile)
+    if (run.queue->dropShare > 1 - job.target.percentile)
         return Shortfall::Drops;
     return isOverCpuLimit(job, fleet) ? Shortfall::CpuLimit : Shortfall::None;
 }
 
-bool clearlyMisses(const Job& job, const Fleet& fleet) {
-    const std::optional<Latency> latency = runFleet(job.with(Effort::Screen), fleet).latency;
-    return !latency || latency->atTarget * (0.95 - 2 * latency->relativeError) > job.target.latency;
+Assessment assessWith(const Job& job, const Fleet& fleet, bool mayGiveUp) {
+    Assessment result{fleet, runFleet(job, fleet, {.mayGiveUp = mayGiveUp})};
+    result.load = bottleneckLoad(job, fleet);
+    result.shortfall = shortfallByArithmetic(job, fleet, result.load);
+    if (result.shortfall != Shortfall::None)
+        return result;
+    FleetRun& run = result.run;
+    // A longer run is judged by the top of its interval, so it will not rescue a fleet that a long one finds late.
+    const bool staysLate = job.effort == Effort::Confirm && run.queue->lateShare > 1 - job.target.percentile;
+    if (job.effort != Effort::Sketch && run.isCloseCall && !staysLate)
+        run = runFleet(job, fleet, {.longer = true, .mayGiveUp = mayGiveUp});
+    constexpr double widestErrorToDecideOn = 0.1;
+    const bool isUnresolved = job.effort == Effort::Confirm && run.isCloseCall && result.load > 0.9 &&
+                              run.latency->relativeError > widestErrorToDecideOn;
+    result.shortfall = isUnresolved ? Shortfall::NearLimit : shortfallWhenRunning(job, fleet, run);
+    return result;
+}
+
+/// Says whether a fleet meets the target, if a short run leaves no doubt of it.
+std::optional<bool> verdictOfShortRun(const Job& job, const Fleet& fleet) {
+    const FleetRun run = runFleet(job.with(Effort::Screen), fleet, {.mayGiveUp = true});
+    const QueueResult& queue = *run.queue;
+    const double allowed = 1 - job.target.percentile;
+    const double doubt = (queue.method == Method::Exact ? 0.01 : 0.05) + 2 * run.latency->relativeError;
+    if (queue.gaveUp || queue.lateShare - 2 * queue.lateShareError > 1.5 * allowed ||
+        run.latency->atTarget * (1 - doubt) > job.target.latency)
+        return false;
+    const bool dropsFew = queue.dropShare < allowed / 2;
+    return dropsFew && run.latency->atTarget * (1 + doubt) < job.target.latency ? std::optional(true) : std::nullopt;
 }
 
 Cost costOf(const Job& job, const Fleet& fleet) {
@@ -49,11 +72,12 @@ Cost costOf(const Job& job, const Fleet& fleet) {
     cost.perMillion = costPerMillion(cost.perHour, job.traffic.average);
     cost.perMillionAtFullLoad = costPerMillion(fleet.layout->offer.price, fleet.layout->throughput);
     for (int index = 0; index < enumCount<Pricing>; ++index) {
-        const auto pricing = static_cast<Pricing>(index);
-        const auto server = fleet.layout->offer.listing->under(pricing);
-        const auto gateway = fleet.gateways ? fleet.gateways->offer.listing->under(pricing) : DollarsPerHour{};
-        if (server && gateway)
-            cost.byPricing.at(index) = *server * fleet.count + *gateway * (fleet.gateways ? fleet.gateways->count : 0);
+        std::optional<DollarsPerHour> total = DollarsPerHour{};
+        for (const Pool& pool : fleet.pools) {
+            const auto each = pool.offer.listing->under(static_cast<Pricing>(index));
+            total = total && each ? std::optional(*total + *each * pool.count) : std::nullopt;
+        }
+        cost.byPricing.at(index) = total;
     }
     return cost;
 }
@@ -61,48 +85,46 @@ Cost costOf(const Job& job, const Fleet& fleet) {
 } // namespace
 
 Assessment assess(const Job& job, const Fleet& fleet) {
-    Assessment result{fleet, runFleet(job, fleet)};
-    result.load = tightestOf(stageLoads(job, fleet)).load;
-    result.shortfall = shortfallByArithmetic(job, fleet, result.load);
-    if (result.shortfall != Shortfall::None)
-        return result;
-    if (job.effort != Effort::Sketch && straddlesTarget(job, result.running))
-        result.running = runFleet(job, fleet, 4);
-    result.shortfall = shortfallWhenRunning(job, fleet, result.running);
-    return result;
+    return assessWith(job, fleet, false);
 }
 
 std::optional<Assessment> assessIfItMeets(const Job& job, const Fleet& fleet) {
-    if (shortfallByArithmetic(job, fleet, tightestOf(stageLoads(job, fleet)).load) != Shortfall::None ||
-        isOverCpuLimit(job, fleet) || latencyBound(job, fleet) > job.target.latency * (1 + 1e-9))
+    if (missesByArithmetic(job, fleet) || (job.effort == Effort::Confirm && verdictOfShortRun(job, fleet) == false))
         return std::nullopt;
-    if (job.effort == Effort::Confirm && clearlyMisses(job, fleet))
-        return std::nullopt;
-    Assessment result = assess(job, fleet);
+    Assessment result = assessWith(job, fleet, true);
     return result.meetsTarget() ? std::optional(std::move(result)) : std::nullopt;
+}
+
+bool probablyMeets(const Job& job, const Fleet& fleet) {
+    if (missesByArithmetic(job, fleet))
+        return false;
+    if (job.effort == Effort::Screen && !job.isPoissonEverywhere())
+        return shortfallWhenRunning(job, fleet, runFleet(job, fleet, {.mayGiveUp = true})) == Shortfall::None;
+    const std::optional<bool> verdict = job.effort == Effort::Confirm ? verdictOfShortRun(job, fleet) : std::nullopt;
+    return verdict ? *verdict : assessWith(job, fleet, true).meetsTarget();
 }
 
 Option optionFrom(const Job& job, const Assessment& assessment) {
     const Fleet& fleet = assessment.fleet;
     const Layout& layout = *fleet.layout;
     Option option{.side = sideOf(layout.instance()),
-                  .servers = {layout.offer, fleet.count},
-                  .gateways = fleet.gateways,
+                  .pools = fleet.pools,
+                  .path = fleet.path,
                   .precision = layout.precision,
                   .coresPerWorker = layout.coresPerWorker,
                   .service = *layout.service,
                   .extraPerItem = layout.extraPerItem,
                   .queue = layout.queue,
                   .memory = layout.memory};
-    option.serving = survivors(job, fleet.count);
-    option.ratePerServer = ratePerMachine(job, option.serving);
+    option.serving = survivors(job, fleet.pools[modelPool]);
+    option.ratePerServer = peakPerMachine(job, fleet.pools[modelPool]);
     QueueSpec ofFullBatches = layout.queue; // A padded curve says nothing about other batch limits.
     ofFullBatches.curve = fullBatchCurve(layout);
     option.stability = stability(ofFullBatches, option.ratePerServer);
-    option.queueResult = assessment.running.queue;
-    option.latency = assessment.running.latency;
+    option.queueResult = assessment.run.queue;
+    option.latency = assessment.run.latency;
     option.stages = stageLoads(job, fleet);
-    option.bottleneck = tightestOf(option.stages).stage;
+    option.bottleneck = std::ranges::max(option.stages, {}, &StageLoad::load).stage;
     option.preprocessVcpus = job.preprocessVcpus();
     option.inferenceCores =
         job.traffic.peak / layout.service->curve.throughput(layout.queue.maxBatch) * layout.coresPerWorker;

@@ -7,19 +7,22 @@ namespace inferplan {
 /// A fleet and whether it meets the target.
 struct Assessment {
     Fleet fleet;
-    Running running;
+    FleetRun run;
     Shortfall shortfall = Shortfall::None;
-    double load = 0; ///< Of its tightest stage.
+    double load = 0; ///< The load of the fleet's bottleneck, from 0 to 1 while it keeps up.
 
     [[nodiscard]] bool meetsTarget() const { return shortfall == Shortfall::None; }
 };
 
 [[nodiscard]] Assessment assess(const Job& job, const Fleet& fleet);
 
-/// Empty when the fleet misses the target, which is often known without a simulation.
+/// Returns nothing when the fleet misses the target, which is often known without a simulation.
 [[nodiscard]] std::optional<Assessment> assessIfItMeets(const Job& job, const Fleet& fleet);
 
-/// With every figure that is shown.
+/// Says whether the fleet meets the target, and trusts a short run where that leaves no doubt.
+[[nodiscard]] bool probablyMeets(const Job& job, const Fleet& fleet);
+
+/// Adds every figure that the front ends show.
 [[nodiscard]] Option optionFrom(const Job& job, const Assessment& assessment);
 
 [[nodiscard]] Dollars costPerItem(DollarsPerHour price, PerSecond rate);

@@ -12,6 +12,8 @@ namespace {
 constexpr int stepsPerDecade = 128;
 constexpr int coarseStep = 16;
 
+struct Paused {};
+
 PerSecond rateAt(int step) {
     return {std::pow(10.0, static_cast<double>(step) / stepsPerDecade)};
 }
@@ -28,14 +30,19 @@ PriceCurveKey keyOf(const Scenario& scenario, const SideSearch& search) {
 /// One side's fleet price along the lattice, worked out on demand.
 class PriceCurve {
 public:
-    PriceCurve(const Job& job, const Scenario& scenario, Side side, std::optional<Precision> precision)
+    PriceCurve(const Job& job, const Scenario& scenario, Side side, std::optional<Precision> precision,
+               const std::function<bool()>& mustPause)
         : m_job(job),
+          m_mustPause(mustPause),
           m_search(job, scenario, side, {scenario.side(side).instance, precision, scenario.side(side).runtime}),
           m_known(job.workspace->knownPrices(keyOf(scenario, m_search))) {}
 
     std::optional<DollarsPerHour> at(int step) {
-        if (!m_known->contains(step))
+        if (!m_known->contains(step)) {
             m_known->emplace(step, m_search.lowestPrice(m_job.at(rateAt(step))));
+            if (m_mustPause && m_mustPause())
+                throw Paused{};
+        }
         return m_prices[step] = m_known->at(step);
     }
 
@@ -68,6 +75,7 @@ public:
 
 private:
     const Job& m_job;
+    const std::function<bool()>& m_mustPause;
     SideSearch m_search;
     std::shared_ptr<FleetPrices> m_known;
     FleetPrices m_prices; ///< Only those asked for now, so that earlier work never changes the points.
@@ -112,16 +120,14 @@ private:
     PriceCurve& m_gpu;
 };
 
-} // namespace
-
-BreakEven breakEven(Planner& planner, const Scenario& scenario) {
+BreakEven costCurves(Planner& planner, const Scenario& scenario, const std::function<bool()>& mustPause) {
     const Job job(planner.workspace(), scenario, Effort::Sketch);
     // The slider's range, widened to whole decades around a peak that lies outside it.
     const double decade = std::log10(scenario.traffic.peak.value);
     const int first = stepsPerDecade * std::min(-1, static_cast<int>(std::floor(decade)));
     const int last = stepsPerDecade * std::max(5, static_cast<int>(std::ceil(decade)));
     const auto sampled = [&](Side side, std::optional<Precision> precision) {
-        PriceCurve curve(job, scenario, side, precision);
+        PriceCurve curve(job, scenario, side, precision, mustPause);
         for (int step = first; step < last; step += coarseStep)
             curve.sample(step, step + coarseStep);
         return curve;
@@ -136,6 +142,20 @@ BreakEven breakEven(Planner& planner, const Scenario& scenario) {
     if (scenario.cpu.precision != Precision::Int8)
         result.cpuInt8 = sampled(Side::Cpu, Precision::Int8).points();
     return result;
+}
+
+} // namespace
+
+BreakEven breakEven(Planner& planner, const Scenario& scenario) {
+    return costCurves(planner, scenario, {});
+}
+
+std::optional<BreakEven> breakEven(Planner& planner, const Scenario& scenario, const std::function<bool()>& mustPause) {
+    try {
+        return costCurves(planner, scenario, mustPause);
+    } catch (const Paused&) {
+        return std::nullopt;
+    }
 }
 
 } // namespace inferplan

@@ -2,6 +2,8 @@
 
 #include "core/planning/planner.h"
 
+#include <cmath>
+
 namespace inferplan {
 
 struct CostPoint {
@@ -14,6 +16,8 @@ struct Crossing {
     PerSecond from;
     PerSecond to;
     Side cheaperAbove = Side::Gpu;
+
+    [[nodiscard]] PerSecond middle() const { return {std::sqrt(from.value * to.value)}; }
 };
 
 /// Each side's cost as the traffic moves, in whole machines, under the scenario's target and spare rule. The average
@@ -26,5 +30,10 @@ struct BreakEven {
 };
 
 [[nodiscard]] BreakEven breakEven(Planner& planner, const Scenario& scenario);
+
+/// The same, but it asks `mustPause` after each fleet that it sizes, and returns nothing when that says yes. The
+/// planner remembers those fleets, so the next call goes on from there.
+[[nodiscard]] std::optional<BreakEven> breakEven(Planner& planner, const Scenario& scenario,
+                                                 const std::function<bool()>& mustPause);
 
 } // namespace inferplan

@@ -53,7 +53,7 @@ void setInstance(Scenario& scenario, Side side, std::string instance, const Cata
 }
 
 void adoptOption(Scenario& scenario, const Option& option, const Catalog& catalog) {
-    setInstance(scenario, option.side, option.servers.instance().name, catalog);
+    setInstance(scenario, option.side, option.servers().instance().name, catalog);
     SideChoice& choice = scenario.side(option.side);
     choice.precision = option.precision;
     choice.count = scenario.search.count;
@@ -67,9 +67,9 @@ void adoptOption(Scenario& scenario, const Option& option, const Catalog& catalo
     batching.automatic = false;
     batching.maxBatch = option.queue.maxBatch;
     batching.maxDelay = option.queue.maxDelay;
-    scenario.preprocessing.placement = option.gateways ? Placement::Gateway : Placement::SameMachine;
-    if (option.gateways)
-        scenario.preprocessing.gateway = option.gateways->instance().name;
+    scenario.preprocessing.placement = option.preprocessingServers() ? Placement::Gateway : Placement::SameMachine;
+    if (option.preprocessingServers())
+        scenario.preprocessing.gateway = option.preprocessingServers()->instance().name;
 }
 
 } // namespace inferplan

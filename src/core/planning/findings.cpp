@@ -18,7 +18,7 @@ constexpr std::chrono::months priceShelfLife{6};
 
 /// Its own vCPUs hold the GPU back, and that costs machines or the target.
 bool starvesItsGpu(const Option& option) {
-    return option.side == Side::Gpu && !option.gateways && option.bottleneck == Stage::Preprocessing &&
+    return option.side == Side::Gpu && !option.preprocessingServers() && option.bottleneck == Stage::Preprocessing &&
            (option.serving > 1 || !option.meetsTarget());
 }
 
@@ -30,7 +30,7 @@ bool fillsALinkWithFloats(const Scenario& scenario, const Option& option) {
 }
 
 bool leavesTensorCoresIdle(const Option& option) {
-    const auto& gpu = option.servers.instance().gpu;
+    const auto& gpu = option.servers().instance().gpu;
     return gpu && option.precision == Precision::Fp32 && gpu->tensorCoresPerSm > 0 && gpuPeak(*gpu, Precision::Fp16);
 }
 
@@ -51,7 +51,7 @@ std::vector<Concern> concernsAbout(const Scenario& scenario, const Comparison& c
         {Concern::NearLimit, option.meetsTarget() && highestLoad(option) > precariousLoad},
         {Concern::Fp32OnTensorCores, leavesTensorCoresIdle(option)},
         {Concern::Int8WithoutVnni,
-         onCpu && option.precision == Precision::Int8 && !option.servers.instance().cpu->int8OpsPerCycle},
+         onCpu && option.precision == Precision::Int8 && !option.servers().instance().cpu->int8OpsPerCycle},
         {Concern::AccuracyCheck, option.meetsTarget() && needsAccuracyCheck(option.precision)},
         {Concern::Estimated, chosen && comparison.verdict != Verdict::Tie && option.service.basis == Basis::Estimated},
         {Concern::IdleGpu, !onCpu && option.meetsTarget() && averageLoad(scenario, option) < idleGpuLoad},
@@ -124,40 +124,6 @@ double savingOn(DollarsPerHour dearer, DollarsPerHour cheaper) {
     return dearer.value > 0 ? 1 - cheaper / dearer : 0;
 }
 
-const StageLoad* stageOf(const Option& option, Stage stage) {
-    const auto found = std::ranges::find(option.stages, stage, &StageLoad::stage);
-    return found == option.stages.end() ? nullptr : &*found;
-}
-
-Stage modelStage(Side side) {
-    return side == Side::Cpu ? Stage::Cpu : Stage::Gpu;
-}
-
-double highestLoad(const Option& option) {
-    const StageLoad* bottleneck = stageOf(option, option.bottleneck);
-    return bottleneck ? bottleneck->load : option.stability.load;
-}
-
-PerSecond backlogGrowthOf(const Option& option) {
-    const StageLoad* bottleneck = stageOf(option, option.bottleneck);
-    return bottleneck && bottleneck->load > 1 ? bottleneck->capacity * (bottleneck->load - 1) : PerSecond{};
-}
-
-const StageLoad* narrowestLink(const Option& option) {
-    const StageLoad* network = stageOf(option, Stage::Network);
-    const StageLoad* pcie = stageOf(option, Stage::Pcie);
-    return !network || (pcie && pcie->capacity < network->capacity) ? pcie : network;
-}
-
-double averageLoad(const Scenario& scenario, const Option& option) {
-    return scenario.traffic.average / (option.stability.maxThroughput * option.servers.count);
-}
-
-bool isExtrapolated(const Option& option) {
-    const int forming = std::max(1, static_cast<int>(std::lround(option.queueResult->meanBatch)));
-    return option.service.curve.isExtrapolated(option.queue.maxBatch) || option.service.curve.isExtrapolated(forming);
-}
-
 std::string isoDate(std::chrono::year_month_day date) {
     return fmt::format("{:04}-{:02}-{:02}", static_cast<int>(date.year()), static_cast<unsigned>(date.month()),
                        static_cast<unsigned>(date.day()));
@@ -168,30 +134,10 @@ std::string oldestPriceDate(const Comparison& comparison, Pricing pricing) {
     for (const auto* plan : {&comparison.cpu, &comparison.gpu}) {
         if (!*plan)
             continue;
-        const Option& option = (*plan)->option;
-        dates.push_back(option.servers.offer.listing->dateUnder(pricing));
-        if (option.gateways)
-            dates.push_back(option.gateways->offer.listing->dateUnder(pricing));
+        for (const Pool& pool : (*plan)->option.pools)
+            dates.push_back(pool.offer.listing->dateUnder(pricing));
     }
     return dates.empty() ? "" : std::ranges::min(dates);
-}
-
-std::vector<std::size_t> paretoFront(std::span<const Option> options) {
-    std::vector<std::size_t> candidates;
-    for (std::size_t index = 0; index < options.size(); ++index) {
-        const Option& option = options[index];
-        if (option.latency && (option.meetsTarget() || option.shortfall == Shortfall::Latency))
-            candidates.push_back(index);
-    }
-    std::ranges::stable_sort(candidates, {}, [options](std::size_t index) {
-        return std::pair(options[index].cost.perHour, options[index].latency->atTarget);
-    });
-    std::vector<std::size_t> front;
-    for (const std::size_t index : candidates) {
-        if (front.empty() || options[index].latency->atTarget < options[front.back()].latency->atTarget)
-            front.push_back(index);
-    }
-    return front;
 }
 
 } // namespace inferplan

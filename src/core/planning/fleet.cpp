@@ -1,6 +1,7 @@
 #include "core/planning/fleet.h"
 
-#include "core/hardware/peaks.h"
+#include "core/network/sample.h"
+#include "core/planning/stations.h"
 
 #include <algorithm>
 #include <cmath>
@@ -8,139 +9,133 @@
 namespace inferplan {
 namespace {
 
-bool prepares(const Job& job) {
-    return job.preparation > Seconds{};
+bool usesCpus(Stage stage) {
+    return stage == Stage::Preprocessing || stage == Stage::Cpu;
 }
 
-/// With no gateway the client sends the raw input, whose size is unknown, unless it needs no preparation at all.
-bool receivesTensors(const Job& job, bool hasGateways) {
-    return job.tensor > Bytes{} && (hasGateways || !prepares(job));
+/// Each period's requests arrive within the first `share` of it.
+struct Burst {
+    Seconds period;
+    double share = 0;
+};
+
+std::optional<Burst> burstOf(const Job& job) {
+    const ArrivalPattern& pattern = job.traffic.pattern;
+    if (pattern.shape == Shape::Bursts)
+        return Burst{pattern.burstPeriod, pattern.burstShare};
+    if (pattern.shape == Shape::Cameras && pattern.camerasInStep)
+        return Burst{cameraCount(pattern, job.traffic.peak) / job.traffic.peak};
+    return std::nullopt;
 }
 
-FrontQueue linkOf(const Job& job, const Instance& instance, int machines) {
-    return {Stage::Network, machines, 1, job.tensor / instance.networkBaseline};
+/// This is the inverse of burstDrainTime.
+double maxLoadForBursts(const Job& job) {
+    const std::optional<Burst> burst = burstOf(job);
+    return burst ? burst->share + job.target.latency / (burst->period * job.target.percentile) : 1;
 }
 
-StageLoad loadOf(const Job& job, Stage stage, int machines, PerSecond machineThroughput) {
-    return {stage, machineThroughput * machines, ratePerMachine(job, machines) / machineThroughput};
+int machinesToCarry(const Job& job, PerSecond perMachine) {
+    // This rounds up. The allowance keeps a load of exactly the limit from costing a machine through rounding.
+    return static_cast<int>(std::clamp(job.traffic.peak / perMachine - 1e-9, 0.0, limits::maxMachines - 1.0)) + 1;
 }
 
-int wholeMachines(double needed) {
-    // Rounds up. The allowance keeps a load of exactly the limit from costing a machine through rounding.
-    return static_cast<int>(std::clamp(needed - 1e-9, 0.0, limits::maxMachines - 1.0)) + 1;
+int minMachinesAt(const Job& job, Stage stage, PerSecond throughput, double maxLoad) {
+    const int withSpares =
+        std::min(limits::maxMachines, job.target.spares + machinesToCarry(job, throughput * maxLoad));
+    return usesCpus(stage) ? std::max(withSpares, machinesToCarry(job, throughput * job.target.cpuLimit)) : withSpares;
 }
 
-int fewestFor(const Job& job, PerSecond machineThroughput, double mostLoad) {
-    return std::min(limits::maxMachines,
-                    job.target.spares + wholeMachines(job.traffic.peak / (machineThroughput * mostLoad)));
-}
-
-int fewestCpuMachines(const Job& job, PerSecond machineThroughput, double mostLoad) {
-    return std::max(fewestFor(job, machineThroughput, mostLoad),
-                    wholeMachines(job.traffic.peak / (machineThroughput * job.target.cpuLimit)));
+/// A transfer occupies both ends of the network at once, so only the slower end adds its time.
+void overlapLinks(Path& path) {
+    const auto areLinks = [](const Station& a, const Station& b) {
+        return a.stage == Stage::Network && b.stage == a.stage;
+    };
+    const auto sender = std::ranges::adjacent_find(path.stations, areLinks);
+    if (sender != path.stations.end())
+        std::get<FixedTime>(std::ranges::max_element(sender, sender + 2, {}, &Station::throughput)->server)
+            .latency = {};
 }
 
 } // namespace
 
-int survivors(const Job& job, int count) {
-    return std::max(1, count - job.target.spares);
-}
-
-PerSecond ratePerMachine(const Job& job, int machines) {
-    const Traffic& traffic = job.traffic;
-    if (traffic.pattern.shape != Shape::Cameras)
-        return traffic.peak / machines;
-    const double cameras = cameraCount(traffic.pattern, traffic.peak);
-    return traffic.peak / cameras * std::ceil(cameras / machines);
-}
-
-int spareVcpus(const Instance& instance) {
-    return std::max(0, instance.vcpus - serverVcpus);
-}
-
-std::vector<FrontQueue> frontQueues(const Job& job, const Fleet& fleet) {
-    const Instance& server = fleet.layout->instance();
-    const int serving = survivors(job, fleet.count);
-    std::vector<FrontQueue> queues;
-    queues.reserve(3);
-    if (fleet.gateways) {
-        const Instance& gateway = fleet.gateways->instance();
-        const int gateways = survivors(job, fleet.gateways->count);
-        queues.push_back({Stage::Preprocessing, gateways, gateway.vcpus, job.preparation});
-        if (job.tensor > Bytes{})
-            queues.push_back(linkOf(job, gateway, gateways));
-    } else if (server.gpu && prepares(job)) {
-        queues.push_back({Stage::Preprocessing, serving, spareVcpus(server), job.preparation});
+Fleet::Fleet(const Job& job, const Layout& modelLayout, int count, const Pool* preprocessingServers)
+    : layout(&modelLayout), pools{{modelLayout.offer, count}} {
+    if (preprocessingServers) {
+        pools.push_back(*preprocessingServers);
+        path.stations = preprocessingServerStations(job, preprocessingServers->instance());
     }
-    if (receivesTensors(job, fleet.gateways.has_value()))
-        queues.push_back(linkOf(job, server, serving));
-    return queues;
+    path.stations.insert(path.stations.end(), layout->stationsAhead->begin(), layout->stationsAhead->end());
+    path.stations.push_back({layout->stage(), modelPool, layout->queue});
+    overlapLinks(path);
 }
 
-Seconds unqueuedTime(const Job& job, const Fleet& fleet) {
-    const Layout& layout = *fleet.layout;
-    Seconds time = job.preparation;
-    if (!layout.instance().gpu)
-        time = time - preparationOnWorker(job.preparation, layout.instance(), layout.coresPerWorker);
-    if (!receivesTensors(job, fleet.gateways.has_value()))
-        return time;
-    BytesPerSecond slowestLink = layout.instance().networkBaseline;
-    if (fleet.gateways)
-        slowestLink = std::min(slowestLink, fleet.gateways->instance().networkBaseline);
-    return time + job.tensor / slowestLink;
+DollarsPerHour Fleet::price() const {
+    DollarsPerHour total;
+    for (const Pool& pool : pools)
+        total += pool.price();
+    return total;
+}
+
+int survivors(const Job& job, const Pool& pool) {
+    return std::max(1, pool.count - job.target.spares);
+}
+
+PerSecond peakPerMachine(const Job& job, const Pool& pool) {
+    return ratePerMachine(job.traffic.pattern, job.traffic.peak, survivors(job, pool));
+}
+
+double loadAt(const Job& job, const Fleet& fleet, const Station& station) {
+    return peakPerMachine(job, fleet.pools[station.pool]) / fleet.path.throughputAt(station);
+}
+
+double bottleneckLoad(const Job& job, const Fleet& fleet) {
+    double highest = 0;
+    for (const Station& station : fleet.path.stations)
+        highest = std::max(highest, loadAt(job, fleet, station));
+    return highest;
 }
 
 std::vector<StageLoad> stageLoads(const Job& job, const Fleet& fleet) {
-    const Instance& server = fleet.layout->instance();
-    const int serving = survivors(job, fleet.count);
     std::vector<StageLoad> stages;
-    stages.reserve(4);
-    for (const FrontQueue& queue : frontQueues(job, fleet)) {
-        const StageLoad stage = loadOf(job, queue.stage, queue.machines, queue.machineThroughput());
+    for (const Station& station : fleet.path.stations) {
+        const StageLoad stage{station.stage,
+                              fleet.path.throughputAt(station) * survivors(job, fleet.pools[station.pool]),
+                              loadAt(job, fleet, station)};
         if (stages.empty() || stages.back().stage != stage.stage)
             stages.push_back(stage);
-        else if (stage.load > stages.back().load) // Of the two ends of the network, the fuller one.
+        else if (stage.load > stages.back().load)
             stages.back() = stage;
     }
-    if (!server.gpu && prepares(job))
-        stages.push_back(loadOf(job, Stage::Preprocessing, serving, server.vcpus / job.preparation));
-    if (server.gpu && job.tensor > Bytes{})
-        stages.push_back(loadOf(job, Stage::Pcie, serving, pcieBandwidth(server) * server.gpuCount / job.tensor));
-    stages.push_back(loadOf(job, server.gpu ? Stage::Gpu : Stage::Cpu, serving, fleet.layout->throughput));
     return stages;
 }
 
-const StageLoad& tightestOf(const std::vector<StageLoad>& stages) {
-    return *std::ranges::max_element(stages, {}, &StageLoad::load);
-}
-
 double cpuBusy(const Job& job, const Fleet& fleet) {
-    const Instance& server = fleet.layout->instance();
-    if (!server.gpu)
-        return ratePerMachine(job, fleet.count) / fleet.layout->throughput;
-    if (!prepares(job))
-        return 0;
-    if (fleet.gateways)
-        return ratePerMachine(job, fleet.gateways->count) * job.preparation / fleet.gateways->instance().vcpus;
-    return ratePerMachine(job, fleet.count) * job.preparation / spareVcpus(server);
+    double busiest = 0;
+    for (const Station& station : fleet.path.stations) {
+        const PerSecond rate = ratePerMachine(job.traffic.pattern, job.traffic.peak, fleet.pools[station.pool].count);
+        if (usesCpus(station.stage))
+            busiest = std::max(busiest, rate / fleet.path.throughputAt(station));
+    }
+    return busiest;
 }
 
-int fewestServers(const Job& job, const Layout& layout, bool hasGateways, double mostLoad) {
-    const Instance& server = layout.instance();
-    int count =
-        server.gpu ? fewestFor(job, layout.throughput, mostLoad) : fewestCpuMachines(job, layout.throughput, mostLoad);
-    if (server.gpu && prepares(job) && !hasGateways)
-        count = std::max(count, fewestCpuMachines(job, spareVcpus(server) / job.preparation, mostLoad));
-    if (receivesTensors(job, hasGateways))
-        count = std::max(count, fewestFor(job, linkOf(job, server, 1).machineThroughput(), mostLoad));
+Seconds burstDrainTime(const Job& job, double load) {
+    const std::optional<Burst> burst = burstOf(job);
+    return burst ? burst->period * (job.target.percentile * (load - burst->share)) : Seconds{};
+}
+
+int minMachines(const Job& job, std::span<const Station> stations, double maxLoad) {
+    int count = 1;
+    maxLoad = std::min(maxLoad, maxLoadForBursts(job));
+    for (const Station& station : stations)
+        count = std::max(count, minMachinesAt(job, station.stage, station.throughput(), maxLoad));
     return count;
 }
 
-int fewestGateways(const Job& job, const Instance& gateway, double mostLoad) {
-    const int count = fewestCpuMachines(job, gateway.vcpus / job.preparation, mostLoad);
-    if (job.tensor == Bytes{})
-        return count;
-    return std::max(count, fewestFor(job, linkOf(job, gateway, 1).machineThroughput(), mostLoad));
+int minServers(const Job& job, const Layout& layout, double maxLoad) {
+    const double batcherLoad = std::min(maxLoad, maxLoadForBursts(job) * (layout.bestThroughput / layout.throughput));
+    return std::max(minMachines(job, *layout.stationsAhead, maxLoad),
+                    minMachinesAt(job, layout.stage(), layout.throughput, batcherLoad));
 }
 
 } // namespace inferplan

@@ -7,51 +7,40 @@ namespace inferplan {
 /// Above this load a queue's tail takes too long to simulate, and a 2 % error in the batch time makes it unstable.
 constexpr double highestResolvedLoad = 0.98;
 
-/// A layout with its numbers of machines. This header holds its arithmetic; nothing here simulates.
+/// Pools of machines, and the path of a request through them. This header holds its arithmetic, and never simulates.
 struct Fleet {
-    const Layout* layout = nullptr;
-    int count = 0; ///< Spares included.
-    std::optional<Tier> gateways;
+    /// The model's machines run `modelLayout`, which must outlive the fleet.
+    Fleet(const Job& job, const Layout& modelLayout, int count, const Pool* preprocessingServers = nullptr);
 
-    [[nodiscard]] DollarsPerHour price() const {
-        return layout->offer.price * count + (gateways ? gateways->price() : DollarsPerHour{});
-    }
+    [[nodiscard]] DollarsPerHour price() const;
+
+    const Layout* layout;
+    std::vector<Pool> pools; ///< The index is the PoolId.
+    Path path;
 };
 
-/// Machines left of `count` when the spares are lost. At least one, so that there are figures to show.
-[[nodiscard]] int survivors(const Job& job, int count);
+/// The machines that are left of a pool when its spares are lost. There is at least one, so that there are figures.
+[[nodiscard]] int survivors(const Job& job, const Pool& pool);
 
-/// The peak's share for the fullest of `machines`. A camera stays with one machine, so cameras may not split evenly.
-[[nodiscard]] PerSecond ratePerMachine(const Job& job, int machines);
+/// The peak's share for the fullest machine of a pool, with its spares lost.
+[[nodiscard]] PerSecond peakPerMachine(const Job& job, const Pool& pool);
 
-/// The vCPUs of a GPU machine that are free to prepare inputs.
-[[nodiscard]] int spareVcpus(const Instance& instance);
-
-/// A resource ahead of the batcher that takes a constant time for each item: vCPUs that prepare, or a network link.
-struct FrontQueue {
-    Stage stage = Stage::Preprocessing;
-    int machines = 1; ///< With the spares lost.
-    int workers = 1;  ///< On each machine.
-    Seconds time;
-
-    [[nodiscard]] PerSecond machineThroughput() const { return workers / time; }
-};
-
-[[nodiscard]] std::vector<FrontQueue> frontQueues(const Job& job, const Fleet& fleet);
-
-/// The time that an item spends outside the batcher when nothing makes it wait.
-[[nodiscard]] Seconds unqueuedTime(const Job& job, const Fleet& fleet);
-
+/// The load of one of the fleet's stations at the peak, with the spares lost.
+[[nodiscard]] double loadAt(const Job& job, const Fleet& fleet, const Station& station);
+[[nodiscard]] double bottleneckLoad(const Job& job, const Fleet& fleet);
+/// Lists each stage once. Of the two ends of the network it gives the fuller.
 [[nodiscard]] std::vector<StageLoad> stageLoads(const Job& job, const Fleet& fleet);
-[[nodiscard]] const StageLoad& tightestOf(const std::vector<StageLoad>& stages);
 
-/// Of the CPUs that prepare or infer, at the peak with no machine lost.
+/// How busy the CPUs that preprocess or infer are at the peak, with no machine lost.
 [[nodiscard]] double cpuBusy(const Job& job, const Fleet& fleet);
 
-// The fewest machines, spares included, that stay within `mostLoad` and the CPU limit. Latency may call for more.
+/// How long the request at the target's percentile of a burst takes, if a station of this load drains it as a fluid.
+[[nodiscard]] Seconds burstDrainTime(const Job& job, double load);
 
-[[nodiscard]] int fewestServers(const Job& job, const Layout& layout, bool hasGateways,
-                                double mostLoad = highestResolvedLoad);
-[[nodiscard]] int fewestGateways(const Job& job, const Instance& gateway, double mostLoad = highestResolvedLoad);
+// These give the fewest machines, spares included, that stay within `maxLoad` and the CPU limit, and drain a burst in
+// time. Latency may call for more.
+
+[[nodiscard]] int minMachines(const Job& job, std::span<const Station> stations, double maxLoad = highestResolvedLoad);
+[[nodiscard]] int minServers(const Job& job, const Layout& layout, double maxLoad = highestResolvedLoad);
 
 } // namespace inferplan

@@ -1,5 +1,7 @@
 #include "core/planning/fleetsearch.h"
 
+#include "core/planning/stations.h"
+
 #include <algorithm>
 #include <functional>
 #include <limits>
@@ -11,10 +13,6 @@ namespace {
 /// A difference in latency smaller than this is simulation noise, and the earlier candidate stays.
 constexpr double clearlyFaster = 0.97;
 
-Seconds timeAlone(const Job& job, const Fleet& fleet) {
-    return unqueuedTime(job, fleet) + fleet.layout->quickestBatch;
-}
-
 double memoryLoad(const MemoryFit& memory) {
     return memory.neededFor(1) / memory.available;
 }
@@ -23,17 +21,17 @@ bool beats(const Assessment& challenger, const Assessment& best) {
     if (costsLess(best.fleet.price(), challenger.fleet.price()))
         return false;
     return costsLess(challenger.fleet.price(), best.fleet.price()) ||
-           challenger.running.latency->atTarget < best.running.latency->atTarget * clearlyFaster;
+           challenger.run.latency->atTarget < best.run.latency->atTarget * clearlyFaster;
 }
 
 /// Whether a fleet that costs as much as the best one could be faster.
-bool isWorthTrying(const Job& job, const Fleet& tie, const Assessment& best, FleetSearch::Ties ties) {
-    if (ties == FleetSearch::Ties::Ignore || timeAlone(job, tie) >= best.running.latency->atTarget * clearlyFaster)
+bool isWorthTrying(const Fleet& tie, const Assessment& best, FleetSearch::Ties ties) {
+    if (ties == FleetSearch::Ties::Ignore || timeAlone(tie) >= best.run.latency->atTarget * clearlyFaster)
         return false;
     const Layout& layout = *tie.layout;
     const Layout& leader = *best.fleet.layout;
     if (ties == FleetSearch::Ties::All || layout.service != leader.service ||
-        layout.offer.instance != leader.offer.instance)
+        layout.offer.instance != leader.offer.instance || layout.preprocessesItself != leader.preprocessesItself)
         return true;
     // Only the batching differs. That matters when batches are often full, or when they wait for a delay.
     constexpr double oftenFull = 0.8;
@@ -41,7 +39,7 @@ bool isWorthTrying(const Job& job, const Fleet& tie, const Assessment& best, Fle
            (best.load > oftenFull && layout.throughput > leader.throughput);
 }
 
-/// The least that a layout's fleet can cost.
+/// No fleet of a layout costs less than this price.
 struct Bound {
     DollarsPerHour price;
     Seconds quickestBatch;
@@ -72,117 +70,138 @@ private:
     std::ptrdiff_t m_sorted = 0;
 };
 
-std::vector<Tier> cheapestGateways(std::vector<Tier> tiers, std::optional<int> count) {
-    constexpr std::size_t shortlist = 8;
-    // Of equal price, a few large machines queue less than many small ones.
-    std::ranges::stable_sort(tiers, {}, [count](const Tier& fewest) {
-        const int machines = count.value_or(fewest.count);
-        return std::tuple(machines < fewest.count, fewest.offer.price * machines, fewest.count);
-    });
-    tiers.resize(std::min(shortlist, tiers.size()));
-    for (Tier& tier : tiers)
-        tier.count = count.value_or(tier.count);
-    return tiers;
+/// Whether a machine is at least as good a preprocessing server as another in every way.
+bool outdoes(const Offer& a, const Offer& b) {
+    return a.price <= b.price && a.instance->vcpus >= b.instance->vcpus &&
+           a.instance->networkBaseline >= b.instance->networkBaseline;
 }
 
 } // namespace
 
-FleetSearch::FleetSearch(Job job, const FleetRules& rules)
-    : m_job(std::move(job)), m_placement(rules.placement), m_count(rules.count), m_gatewayCount(rules.gatewayCount) {
-    if (m_job.preparation == Seconds{}) // A gateway would have nothing to do.
-        m_placement = Placement::SameMachine;
-    if (m_placement == Placement::SameMachine)
-        return;
-    for (const Offer& offer : rules.gateways)
-        m_gateways[offer.instance->provider].emplace_back(offer, fewestGateways(m_job, *offer.instance));
-    for (auto& [provider, tiers] : m_gateways)
-        tiers = cheapestGateways(std::move(tiers), m_gatewayCount);
+FleetSearch::FleetSearch(Job job, const FleetRules& rules) : m_job(std::move(job)), m_counts(rules.counts) {
+    for (const Offer& offer : rules.preprocessingServers) {
+        std::vector<Pool>& pools = m_feeders[offer.instance->provider];
+        if (std::ranges::any_of(pools, [&](const Pool& pool) { return outdoes(pool.offer, offer); }))
+            continue;
+        std::erase_if(pools, [&](const Pool& pool) { return outdoes(offer, pool.offer); });
+        pools.emplace_back(offer, minMachines(m_job, preprocessingServerStations(m_job, *offer.instance)));
+    }
+    const std::optional<int> pinned = m_counts[preprocessingPool];
+    for (auto& [provider, pools] : m_feeders) {
+        // Of equal price, a few large machines queue less than many small ones.
+        std::ranges::stable_sort(pools, {}, [pinned](const Pool& smallest) {
+            const int machines = pinned.value_or(smallest.count);
+            return std::tuple(machines < smallest.count, smallest.offer.price * machines, smallest.count);
+        });
+        for (Pool& pool : pools)
+            pool.count = pinned.value_or(pool.count);
+    }
 }
 
-bool FleetSearch::mayPrepareItself(const Instance& instance) const {
-    const bool canPrepare = spareVcpus(instance) > 0 || m_job.preparation == Seconds{};
-    return !instance.gpu || (m_placement != Placement::Gateway && canPrepare);
+std::span<const Pool> FleetSearch::feedersOf(const Layout& layout) const {
+    const auto pools = layout.preprocessesItself ? m_feeders.end() : m_feeders.find(layout.instance().provider);
+    return pools == m_feeders.end() ? std::span<const Pool>{} : pools->second;
 }
 
-std::span<const Tier> FleetSearch::gatewaysFor(const Instance& instance) const {
-    const auto tiers = instance.gpu ? m_gateways.find(instance.provider) : m_gateways.end();
-    return tiers == m_gateways.end() ? std::span<const Tier>{} : tiers->second;
+int FleetSearch::serversFor(const Layout& layout, double maxLoad) const {
+    return m_counts[modelPool] ? *m_counts[modelPool] : minServers(m_job, layout, maxLoad);
 }
 
-DollarsPerHour FleetSearch::leastPrice(const Layout& layout, bool withGateways) const {
-    const std::span<const Tier> tiers = withGateways ? gatewaysFor(layout.instance()) : std::span<const Tier>{};
-    if (withGateways ? tiers.empty() : !mayPrepareItself(layout.instance()))
-        return anyPrice;
-    const DollarsPerHour servers =
-        layout.offer.price * (m_count ? *m_count : fewestServers(m_job, layout, withGateways));
-    return withGateways ? servers + tiers.front().price() : servers;
+DollarsPerHour FleetSearch::minPrice(const Layout& layout) const {
+    const DollarsPerHour servers = layout.offer.price * serversFor(layout);
+    if (layout.preprocessesItself)
+        return servers;
+    const std::span<const Pool> feeders = feedersOf(layout);
+    return feeders.empty() ? anyPrice : servers + feeders.front().price();
 }
 
-/// The placement that may be cheaper comes first, so that its price prunes the other.
-template <class Visit>
-void FleetSearch::forEachCandidate(const Layout& layout, const Visit& visit) const {
-    const bool itself = mayPrepareItself(layout.instance());
-    const bool itselfFirst = leastPrice(layout, false) <= leastPrice(layout, true);
-    if (itself && itselfFirst)
-        visit(Candidate{&layout, std::nullopt, m_count});
-    for (const Tier& tier : gatewaysFor(layout.instance()))
-        visit(Candidate{&layout, tier.offer, m_count, m_gatewayCount});
-    if (itself && !itselfFirst)
-        visit(Candidate{&layout, std::nullopt, m_count});
+Fleet FleetSearch::smallestFleet(const Layout& layout, const Pool* feeder, double maxLoad) const {
+    std::optional<Pool> pool = feeder ? std::optional(*feeder) : std::nullopt;
+    if (pool && !m_counts[preprocessingPool])
+        pool->count = minMachines(m_job, preprocessingServerStations(m_job, pool->instance()), maxLoad);
+    return {m_job, layout, serversFor(layout, maxLoad), pool ? &*pool : nullptr};
 }
 
-std::optional<Assessment> FleetSearch::cheapest(std::span<const Layout> layouts, Ties ties) const {
-    LayoutsByBound sorted(layouts, [this](const Layout& layout) {
-        return std::min(leastPrice(layout, false), leastPrice(layout, true));
-    });
-    std::optional<Assessment> best;
-    DollarsPerHour budget;
-    const auto challenge = [&](const Candidate& candidate) {
-        DollarsPerHour ceiling = budget;
-        if (best) {
-            const bool tieCounts = isWorthTrying(m_job, smallestFleet(m_job, candidate), *best, ties);
-            ceiling = best->fleet.price() * (tieCounts ? 1 : 1 - 1e-5);
-        }
-        auto found = cheapestCounts(m_job, candidate, ceiling);
+void FleetSearch::challenge(const Layout& layout, DollarsPerHour budget, Ties ties,
+                            std::optional<Assessment>& best) const {
+    const auto ceilingFor = [&](const Fleet& fleet) {
+        return best ? best->fleet.price() * (isWorthTrying(fleet, *best, ties) ? 1 : 1 - 1e-5) : budget;
+    };
+    const auto size = [&](const Fleet& smallest) {
+        auto found = cheapestCounts(m_job, smallest, m_counts, ceilingFor(smallest));
         if (found && (!best || beats(*found, *best)))
             best = std::move(found);
     };
+    const Fleet alone(m_job, layout, serversFor(layout));
+    const std::span<const Pool> feeders = feedersOf(layout);
+    if (layout.preprocessesItself)
+        size(alone);
+    if (feeders.empty())
+        return;
+
+    // No feeder does better than one where nothing ever waits, so one search gives a floor for all of them.
+    Job unhindered = m_job;
+    unhindered.target.latency = m_job.target.latency - m_job.preprocessing;
+    const DollarsPerHour ceiling = ceilingFor({m_job, layout, 0, feeders.data()});
+    const std::optional<int> servers = fewestServers(unhindered, alone, m_counts, ceiling - feeders.front().price());
+    if (!servers)
+        return;
+    // Short runs try only the cheapest pool, and the cheapest with many vCPUs on a machine, where items queue far less.
+    const auto isLarge = [](const Pool& pool) { return pool.instance().vcpus >= 8; };
+    const Pool* const large = std::to_address(std::ranges::find_if(feeders, isLarge));
+    for (const Pool& feeder : feeders) {
+        const bool isTried = m_job.effort == Effort::Confirm || &feeder == feeders.data() || &feeder == large;
+        if (isTried && !costsLess(best ? best->fleet.price() : budget, layout.offer.price * *servers + feeder.price()))
+            size({m_job, layout, *servers, &feeder});
+    }
+}
+
+std::optional<Assessment> FleetSearch::cheapest(std::span<const Layout> layouts, Ties ties,
+                                                std::optional<Assessment> best) const {
+    if (layouts.empty())
+        return best;
+    LayoutsByBound sorted(layouts, [this](const Layout& layout) { return minPrice(layout); });
     // The budget grows in steps, since one attempt shows that a layout is over it, and sizing the layout takes many.
-    for (const double allowance : {1.03, 1.25, 2.0, std::numeric_limits<double>::max()}) {
-        if (best || layouts.empty())
-            break;
-        budget = std::min(anyPrice, std::max(sorted.at(0).price, DollarsPerHour{1e-9}) * allowance);
+    for (const double allowance : {1.0, 1.25, 2.0, 4.0, std::numeric_limits<double>::max()}) {
+        const DollarsPerHour budget =
+            std::min(anyPrice, std::max(sorted.at(0).price, DollarsPerHour{1e-9}) * allowance);
         for (std::size_t rank = 0; rank < layouts.size(); ++rank) {
             const Bound& bound = sorted.at(rank);
             if (costsLess(best ? best->fleet.price() : budget, bound.price))
                 break;
-            forEachCandidate(*bound.layout, challenge);
+            challenge(*bound.layout, budget, ties, best);
         }
+        if (best)
+            break;
     }
     return best;
 }
 
 std::optional<Option> FleetSearch::nearest(const Job& job, std::span<const Layout> layouts) const {
     // An open count is sized to leave little queueing, so that what remains is the machine's own slowness.
-    const double mostLoad = m_count ? highestResolvedLoad : 0.6;
-    using Promise = std::tuple<bool, double, Seconds, DollarsPerHour>;
-    std::vector<std::pair<Promise, Fleet>> fleets;
+    const bool isPinned = m_counts[modelPool].has_value();
+    const double maxLoad = isPinned ? highestResolvedLoad : 0.6;
+    using Distance = std::tuple<bool, double, Seconds, DollarsPerHour>;
+    std::vector<std::tuple<Distance, const Layout*, const Pool*>> candidates;
+    const auto consider = [&](const Layout& layout, const Pool* feeder) {
+        const Fleet fleet = smallestFleet(layout, feeder, maxLoad);
+        const double overload = std::max(highestResolvedLoad, bottleneckLoad(job, fleet));
+        const Distance distance{!layout.fits, layout.fits ? overload : memoryLoad(layout.memory), layout.quickestBatch,
+                                fleet.price()};
+        candidates.emplace_back(distance, &layout, feeder);
+    };
     for (const Layout& layout : layouts) {
-        forEachCandidate(layout, [&](const Candidate& candidate) {
-            const Fleet fleet = smallestFleet(job, candidate, mostLoad);
-            const double overload = std::max(highestResolvedLoad, tightestOf(stageLoads(job, fleet)).load);
-            const Seconds quickest = job.preparation + layout.quickestBatch;
-            fleets.emplace_back(
-                Promise{!layout.fits, layout.fits ? overload : memoryLoad(layout.memory), quickest, fleet.price()},
-                fleet);
-        });
+        if (layout.preprocessesItself)
+            consider(layout, nullptr);
+        for (const Pool& feeder : feedersOf(layout))
+            consider(layout, &feeder);
     }
-    std::ranges::stable_sort(fleets, {}, &std::pair<Promise, Fleet>::first);
-    fleets.resize(std::min<std::size_t>(fleets.size(), m_count ? 4 : 1));
+    std::ranges::sort(candidates);
+    candidates.resize(std::min<std::size_t>(candidates.size(), isPinned ? 4 : 1));
 
     std::optional<Option> best;
-    for (const auto& [promise, fleet] : fleets) {
-        Option option = optionFrom(job, assess(job, fleet));
+    for (const auto& [distance, layout, feeder] : candidates) {
+        Option option = optionFrom(job, assess(job, smallestFleet(*layout, feeder, maxLoad)));
         if (!best || comesNearer(option, *best))
             best = std::move(option);
     }
@@ -196,7 +215,7 @@ std::optional<Option> FleetSearch::nearlyAsFastAsPossible(const Job& job, std::s
         return std::nullopt;
     FleetSearch relaxed = *this;
     relaxed.m_job.target.latency =
-        (job.preparation + std::ranges::min_element(layouts, {}, &Layout::quickestBatch)->quickestBatch) * allowance;
+        (job.preprocessing + std::ranges::min_element(layouts, {}, &Layout::quickestBatch)->quickestBatch) * allowance;
     const auto found =
         relaxed.m_job.target.latency > job.target.latency ? relaxed.cheapest(layouts, Ties::Likely) : std::nullopt;
     return found ? std::optional(optionFrom(job, assess(job, found->fleet))) : std::nullopt;
@@ -207,28 +226,20 @@ std::optional<Option> FleetSearch::screened(std::span<const Layout> layouts) con
     return best ? optionFrom(m_job, *best) : nearest(m_job, layouts);
 }
 
-std::optional<Option> FleetSearch::confirmed(std::vector<Layout> layouts) const {
-    constexpr int mostRounds = 4;
-    const Job careful = m_job.with(Effort::Confirm);
-    std::optional<Option> best;
-    std::span<Layout> open = layouts;
-    for (int round = 0; round < mostRounds; ++round) {
-        const std::optional<Assessment> screened = cheapest(open, Ties::All);
-        if (!screened || (best && !costsLess(screened->fleet.price(), best->cost.perHour)))
-            break;
-        const Fleet& fleet = screened->fleet;
-        const auto gateway = fleet.gateways ? std::optional(fleet.gateways->offer) : std::nullopt;
-        const auto sized = cheapestCounts(careful, {fleet.layout, gateway, m_count, m_gatewayCount});
-        if (sized && (!best || costsLess(sized->fleet.price(), best->cost.perHour)))
-            best = optionFrom(careful, *sized);
-        if (sized && !costsLess(fleet.price(), sized->fleet.price()))
-            break;
-        std::swap(open[fleet.layout - open.data()], open.back());
-        open = open.first(open.size() - 1);
+std::optional<Option> FleetSearch::confirmed(std::span<const Layout> layouts) const {
+    FleetSearch careful = *this;
+    careful.m_job.effort = Effort::Confirm;
+    const Job& job = careful.m_job;
+    // Short runs find a good fleet quickly, and its price then rules out most others before any long run.
+    std::optional<Assessment> best = cheapest(layouts, Ties::All);
+    if (best) {
+        std::optional<Assessment> leader = cheapestCounts(job, best->fleet, m_counts);
+        best = careful.cheapest(layouts, Ties::Ignore, std::move(leader));
     }
-    if (!best && !m_count)
-        best = nearlyAsFastAsPossible(careful, layouts);
-    return best ? best : nearest(careful, layouts);
+    if (best)
+        return optionFrom(job, *best);
+    const std::optional<Option> relaxed = m_counts[modelPool] ? std::nullopt : nearlyAsFastAsPossible(job, layouts);
+    return relaxed ? relaxed : nearest(job, layouts);
 }
 
 bool comesNearer(const Option& a, const Option& b) {
@@ -236,7 +247,7 @@ bool comesNearer(const Option& a, const Option& b) {
         const bool fits = option.shortfall != Shortfall::Memory;
         const bool runs = fits && option.latency && option.shortfall != Shortfall::NearLimit;
         const bool latencyIsFine = option.shortfall == Shortfall::CpuLimit || option.meetsTarget();
-        double excess = fits ? tightestOf(option.stages).load : memoryLoad(option.memory);
+        double excess = fits ? highestLoad(option) : memoryLoad(option.memory);
         if (runs)
             excess = latencyIsFine ? option.cpuBusy : option.latency->atTarget.value;
         return std::tuple(!option.meetsTarget(), !fits, !runs, !latencyIsFine, excess, option.cost.perHour);

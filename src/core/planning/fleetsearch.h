@@ -1,20 +1,19 @@
 #pragma once
 
-#include "core/planning/sizing.h"
+#include "core/planning/countsearch.h"
 
 #include <map>
 
 namespace inferplan {
 
-/// What the user allows around the model servers.
+/// What the user allows around the model's machines.
 struct FleetRules {
-    Placement placement = Placement::Cheapest;
-    std::vector<Offer> gateways;
-    std::optional<int> count;
-    std::optional<int> gatewayCount;
+    std::vector<Offer> preprocessingServers;
+    PinnedCounts counts;
 };
 
-/// Branch and bound over layouts, placements and gateway types, for one job. Results point into the layouts.
+/// Finds the cheapest fleet for one job, by branch and bound. Arithmetic gives each layout a lowest possible price, and
+/// only those that could still win are sized. Results point into the layouts.
 class FleetSearch {
 public:
     FleetSearch(Job job, const FleetRules& rules);
@@ -22,33 +21,34 @@ public:
     /// How far to go in looking for a faster fleet of the same price.
     enum class Ties { Ignore, Likely, All };
 
-    /// Empty when no layout can meet the target.
-    [[nodiscard]] std::optional<Assessment> cheapest(std::span<const Layout> layouts, Ties ties) const;
+    /// Returns nothing when no layout can meet the target. A fleet that is already known may be given as `best`.
+    [[nodiscard]] std::optional<Assessment> cheapest(std::span<const Layout> layouts, Ties ties,
+                                                     std::optional<Assessment> best = std::nullopt) const;
 
-    /// The cheapest, or else the nearest. Empty only when there is nothing to try.
+    /// Returns the cheapest fleet, or else the nearest. It is empty only when there is nothing to try.
     [[nodiscard]] std::optional<Option> screened(std::span<const Layout> layouts) const;
-    /// The same, with the winner sized again at full effort, and replaced if that makes it lose.
-    [[nodiscard]] std::optional<Option> confirmed(std::vector<Layout> layouts) const;
+    /// The same, but every fleet that could win is judged at full effort.
+    [[nodiscard]] std::optional<Option> confirmed(std::span<const Layout> layouts) const;
 
 private:
-    [[nodiscard]] bool mayPrepareItself(const Instance& instance) const;
-    [[nodiscard]] std::span<const Tier> gatewaysFor(const Instance& instance) const;
-    /// A lower bound, by arithmetic alone. `anyPrice` when that placement is not allowed.
-    [[nodiscard]] DollarsPerHour leastPrice(const Layout& layout, bool withGateways) const;
-    template <class Visit>
-    void forEachCandidate(const Layout& layout, const Visit& visit) const;
-    /// For a target that is shorter than a lone request takes.
+    /// The preprocessing pools that can feed a layout at their smallest, cheapest first.
+    [[nodiscard]] std::span<const Pool> feedersOf(const Layout& layout) const;
+    [[nodiscard]] int serversFor(const Layout& layout, double maxLoad = highestResolvedLoad) const;
+    /// No fleet of the layout costs less than this. It is `anyPrice` when the layout has no feeder that it needs.
+    [[nodiscard]] DollarsPerHour minPrice(const Layout& layout) const;
+    /// Replaces `best` when a fleet of the layout beats it. Until there is one, a fleet must be within `budget`.
+    void challenge(const Layout& layout, DollarsPerHour budget, Ties ties, std::optional<Assessment>& best) const;
+    [[nodiscard]] Fleet smallestFleet(const Layout& layout, const Pool* feeder, double maxLoad) const;
+    /// This serves a target that is shorter than a lone request takes.
     [[nodiscard]] std::optional<Option> nearlyAsFastAsPossible(const Job& job, std::span<const Layout> layouts) const;
     [[nodiscard]] std::optional<Option> nearest(const Job& job, std::span<const Layout> layouts) const;
 
     Job m_job;
-    Placement m_placement;
-    std::optional<int> m_count;
-    std::optional<int> m_gatewayCount;
-    std::map<std::string, std::vector<Tier>> m_gateways; ///< By provider: the cheapest few for this job.
+    PinnedCounts m_counts;
+    std::map<std::string, std::vector<Pool>> m_feeders; ///< The key is the provider.
 };
 
-/// Of two fleets that miss the target, whether the first comes nearer to it.
+/// Of two fleets that miss the target, says whether the first comes nearer to it.
 [[nodiscard]] bool comesNearer(const Option& a, const Option& b);
 
 } // namespace inferplan

@@ -6,12 +6,13 @@ namespace inferplan {
 
 Job::Job(Workspace& space, const Scenario& scenario, Effort care)
     : workspace(&space),
+      curves(space.curvesOf(scenario.model)),
       traffic(scenario.traffic),
       target(scenario.target),
-      preparation(preparationTime(scenario)),
+      preprocessing(preparationTime(scenario)),
       tensor(inputBytes(scenario.model, scenario.preprocessing.tensor)),
       effort(care) {
-    space.useModel(scenario.model);
+    traffic.pattern.gaps.sumUp();
 }
 
 Job Job::at(PerSecond peak) const {

@@ -4,33 +4,38 @@
 
 namespace inferplan {
 
+class ModelCurves;
 class Workspace;
 
 /// How carefully latency is worked out.
 enum class Effort {
-    Sketch,  ///< One short simulation: for a point of a chart.
-    Screen,  ///< A short one, and a longer one when the target lies within its interval: to choose between fleets.
-    Confirm, ///< The exact solution or a long simulation: for a fleet that is shown as the answer.
+    Sketch,  ///< One short simulation, which is enough for a point of a chart.
+    Screen,  ///< A short one, and a longer one when the target lies within its interval. It chooses between fleets.
+    Confirm, ///< The exact solution or a long simulation, for a fleet that is shown as the answer.
 };
 
 /// What any fleet must do for a scenario. It is cheap to copy, so that sweeps can vary it.
 struct Job {
-    /// Also points the workspace at the scenario's model.
     Job(Workspace& space, const Scenario& scenario, Effort care);
 
     [[nodiscard]] Job at(PerSecond peak) const;
     [[nodiscard]] Job with(Effort care) const;
-    [[nodiscard]] double preprocessVcpus() const { return traffic.peak * preparation; }
+    [[nodiscard]] double preprocessVcpus() const { return traffic.peak * preprocessing; }
+    /// Random arrivals that are split at random are Poisson at every machine, which mostly has exact solutions.
+    [[nodiscard]] bool isPoissonEverywhere() const {
+        return traffic.pattern.shape == Shape::Random && traffic.balancing == Balancing::Random;
+    }
 
     Workspace* workspace;
+    std::shared_ptr<ModelCurves> curves; ///< The job's model, and its batch times on each device.
     Traffic traffic;
     Target target;
-    Seconds preparation; ///< Per item on one vCPU, decoding included.
+    Seconds preprocessing; ///< One vCPU's time for an item, decoding included.
     Bytes tensor;
     Effort effort;
 };
 
-/// One vCPU's time to get an item ready: the scenario's preparation, plus decoding when it comes from a camera.
+/// One vCPU's time to get an item ready: the scenario's preprocessing, plus decoding when it comes from a camera.
 [[nodiscard]] Seconds preparationTime(const Scenario& scenario);
 
 } // namespace inferplan

@@ -1,5 +1,6 @@
 #include "core/planning/latency.h"
 
+#include "core/network/sample.h"
 #include "core/planning/workspace.h"
 
 #include <algorithm>
@@ -8,141 +9,177 @@
 namespace inferplan {
 namespace {
 
-/// A random split of random arrivals is random again, so each machine of each stage can be solved alone.
-bool splitsAtRandom(const Job& job, int machines) {
-    return job.traffic.pattern.shape == Shape::Random && (machines == 1 || job.traffic.balancing == Balancing::Random);
+/// A random split of random arrivals is random again, so each machine's stations can be solved alone.
+bool splitsAtRandom(const Job& job, const Fleet& fleet) {
+    const auto isOneMachine = [&job](const Pool& pool) { return survivors(job, pool) == 1; };
+    return job.isPoissonEverywhere() ||
+           (job.traffic.pattern.shape == Shape::Random && std::ranges::all_of(fleet.pools, isOneMachine));
 }
 
-std::shared_ptr<const QueueResult> solveWithEffort(const Job& job, const QueueSystem& system, int longer) {
-    const double percentile = job.target.percentile;
-    const std::uint64_t shortRun = shortRunLength(system, percentile);
+bool isLastWord(const Job& job, bool longer) {
+    return job.effort == Effort::Confirm && longer;
+}
+
+std::shared_ptr<const QueueResult> solveWithEffort(const Job& job, const QueueSystem& system, bool longer,
+                                                   RunPlan run = {}) {
+    run.percentile = job.target.percentile;
+    const std::uint64_t shortRun = shortRunLength(system, run.percentile);
+    const int times = longer ? 4 : 1;
+    // A balancer that looks at the queues takes several times as long to simulate, so its runs are kept shorter.
+    const bool isSlow = simplestBalancing(system.balancing, system.path.stations.back()) == Balancing::LeastOutstanding;
     if (job.effort == Effort::Confirm) {
-        const std::uint64_t requests = std::clamp<std::uint64_t>(40 * shortRun, 160'000, 640'000);
-        return job.workspace->solve(system, {requests * longer, 1e7 * longer, percentile});
+        run.requests = std::clamp<std::uint64_t>(40 * shortRun, 160'000, isSlow ? 160'000 : 640'000) * times;
+        return job.workspace->solve(system, {run, 1e7 * times});
     }
     // However short the run, it must see a few requests beyond the percentile.
-    const auto fewest = static_cast<std::uint64_t>(10 / (1 - percentile));
-    const std::uint64_t most = job.effort == Effort::Sketch ? 8'000 : 24'000;
-    const std::uint64_t requests = std::max(fewest, std::min(shortRun, most)) * longer;
-    constexpr double workPerRequest = 25; // Multiply-adds that take as long as simulating one request.
-    return job.workspace->solve(system, {requests, workPerRequest * static_cast<double>(requests), percentile});
+    const auto minRequests = static_cast<std::uint64_t>(10 / (1 - run.percentile));
+    const std::uint64_t maxRequests = job.effort == Effort::Sketch || isSlow ? 8'000 : 24'000;
+    run.requests = std::max(minRequests, std::min(shortRun, maxRequests)) * times;
+    constexpr double workPerRequest = 25; // This many multiply-adds take as long as simulating one request.
+    return job.workspace->solve(system, {run, workPerRequest * static_cast<double>(run.requests)});
 }
 
-/// The time in which the chance of a longer wait falls by a factor of e. Infinite when the queue cannot keep up.
+/// The time in which the chance of a longer wait falls by a factor of e, under random arrivals at a stable queue.
 Seconds tailScale(PerSecond rate, PerSecond throughput) {
-    return rate < throughput ? 1 / (throughput * backlogDecay(rate / throughput))
-                             : Seconds{std::numeric_limits<double>::infinity()};
+    return 1 / (throughput * backlogDecay(rate / throughput));
 }
 
-/// Constant-time stages in a row make an item wait about as long as the worst of them alone would, since each smooths
-/// the traffic for the next.
-std::optional<FrontQueue> worstFrontQueue(const Job& job, const Fleet& fleet) {
-    const std::vector<FrontQueue> queues = frontQueues(job, fleet);
-    if (queues.empty())
-        return std::nullopt;
-    return std::ranges::max(queues, {}, [&job](const FrontQueue& queue) {
-        return tailScale(ratePerMachine(job, queue.machines), queue.machineThroughput());
-    });
+/// Fixed-time stations on one machine make an item wait as long as the slowest of them alone would, since each smooths
+/// the traffic for the next. A station whose waits are much shorter than another's adds nothing that shows.
+std::vector<const Station*> stationsThatDelay(const Job& job, const Fleet& fleet) {
+    const auto scaleOf = [&](const Station* station) {
+        return tailScale(peakPerMachine(job, fleet.pools[station->pool]), station->throughput());
+    };
+    std::vector<const Station*> slowest;
+    Seconds longestScale;
+    for (const Station& station : fleet.path.stations) {
+        if (!std::holds_alternative<FixedTime>(station.server) || !station.queues())
+            continue;
+        if (slowest.empty() || slowest.back()->pool != station.pool)
+            slowest.push_back(&station);
+        else if (station.throughput() < slowest.back()->throughput())
+            slowest.back() = &station;
+        longestScale = std::max(longestScale, scaleOf(slowest.back()));
+    }
+    std::erase_if(slowest, [&](const Station* station) { return scaleOf(station) < longestScale / 4; });
+    return slowest;
 }
 
-Latency summarised(const Job& job, Distribution distribution, Seconds error) {
-    const Seconds atTarget = distribution.quantile(job.target.percentile);
-    return {std::move(distribution), atTarget, error / atTarget};
+/// Solves each station alone, exactly where that is possible, and adds their waits as if they were independent.
+FleetRun runStationByStation(const Job& job, const Fleet& fleet, bool longer) {
+    const auto solveAlone = [&](const Station& station) {
+        const PerSecond rate = peakPerMachine(job, fleet.pools[station.pool]);
+        return solveWithEffort(job, {pathThrough(station.asQueue()), rate}, longer);
+    };
+    const auto errorOf = [&job](const QueueResult& result) {
+        return result.latency->quantile(job.target.percentile) * result.relativeError;
+    };
+    FleetRun run{solveAlone(fleet.path.stations.back())};
+    const auto fallsBehind = [&](const Station& station) { return loadAt(job, fleet, station) >= 1 - 1e-9; };
+    if (!run.queue->latency || std::any_of(fleet.path.stations.begin(), fleet.path.stations.end() - 1, fallsBehind))
+        return run;
+
+    Distribution total = *run.queue->latency;
+    Seconds error = errorOf(*run.queue);
+    Seconds rest = fleet.path.transit();
+    double errorOfSum = 0;
+    for (const Station* station : stationsThatDelay(job, fleet)) {
+        const auto ahead = solveAlone(*station);
+        total = sumOf(*ahead->latency, total);
+        error += errorOf(*ahead); // The runs draw on the same gaps, so their errors add up rather than cancel.
+        rest = rest - std::get<FixedTime>(station->server).occupancy;
+        // The sum can lie this far below a simulation of the whole path, which settles a close call.
+        errorOfSum = job.effort == Effort::Confirm ? 0.02 : 0;
+    }
+    const Seconds atTarget = total.quantile(job.target.percentile) + rest;
+    run.isCloseCall = std::abs((job.target.latency - atTarget).value) < std::max(error, atTarget * errorOfSum).value;
+    const Seconds margin = run.isCloseCall && isLastWord(job, longer) ? error : Seconds{};
+    run.latency = {total.shifted(rest), atTarget + margin, error / atTarget};
+    return run;
 }
 
-Seconds errorOf(const Job& job, const QueueResult& result) {
-    return result.latency->quantile(job.target.percentile) * result.relativeError;
+/// Machines are independent of each other unless the balancer looks at their queues, or they feed another pool.
+int machinesToSimulate(const Job& job, const Fleet& fleet) {
+    const Traffic& traffic = job.traffic;
+    const Balancing balancing =
+        simplestBalancing(balancingOf(traffic.pattern, traffic.balancing), fleet.path.stations.back());
+    const auto byEffort = [&job](std::array<int, 3> counts) { return counts.at(static_cast<std::size_t>(job.effort)); };
+    if (balancing == Balancing::LeastOutstanding)
+        return byEffort({16, 32, 256});
+    if (balancing == Balancing::RoundRobin && traffic.pattern.shape == Shape::Random)
+        return byEffort({8, 16, 128}); // The gaps of a machine's turn take their right shape only as a sum of many.
+    return fleet.pools.size() == 1 ? 1 : byEffort({1, balancing == Balancing::Random ? 2 : 1, 32});
 }
 
-Latency addFrontQueue(const Job& job, const Fleet& fleet, const FrontQueue& front, const QueueResult& server,
-                      int longer) {
-    const QueueSpec spec{.curve = BatchCurve::fromLine({{}, front.time}), .workers = front.workers};
-    const auto ahead = solveWithEffort(job, {spec, ratePerMachine(job, front.machines)}, longer);
-    // Both runs draw on the same gaps, so their errors add up rather than cancel.
-    return summarised(job, sumOf(*ahead->latency, *server.latency).shifted(unqueuedTime(job, fleet) - front.time),
-                      errorOf(job, *ahead) + errorOf(job, server));
+/// A station that is much quicker than another on its machine hardly ever has a queue. Leaving it out of short runs
+/// lets machines that differ only in their network share those runs.
+void skipQuickStations(Path& path) {
+    constexpr double muchQuicker = 3;
+    for (Station& station : path.stations) {
+        auto* fixed = std::get_if<FixedTime>(&station.server);
+        if (fixed && path.throughputAt(station) > path.throughputOf(station.pool) * muchQuicker)
+            fixed->queues = false;
+    }
 }
 
-/// The part of the front queue that feeds the simulated servers, at the load of the whole.
-FrontStage frontStageFor(const Job& job, const FrontQueue& front, PerSecond simulatedRate) {
-    const double workers = front.workers * (simulatedRate / ratePerMachine(job, front.machines));
-    const double whole = std::clamp(std::round(workers), 1.0, 1e6);
-    return {static_cast<int>(whole), front.time * (whole / workers), front.time};
-}
-
-/// How long the request at the target's percentile of a burst takes, if a machine drains its share as a fluid.
-Seconds drainTime(const Job& job, int machines, PerSecond throughput) {
-    const ArrivalPattern& pattern = job.traffic.pattern;
-    const PerSecond rate = ratePerMachine(job, machines);
-    if (pattern.shape == Shape::Bursts)
-        return pattern.burstPeriod * (job.target.percentile * (rate / throughput - pattern.burstShare));
-    if (pattern.shape == Shape::Cameras && pattern.camerasInStep)
-        return job.target.percentile * std::floor(rate / job.traffic.peak * cameraCount(pattern, job.traffic.peak)) /
-               throughput;
-    return {};
+FleetRun runWholePath(const Job& job, const Fleet& fleet, RunOptions options) {
+    QueueSystem whole{fleet.path, job.traffic.peak, job.traffic.pattern, {}, job.traffic.balancing};
+    for (const Pool& pool : fleet.pools)
+        whole.machines.push_back(survivors(job, pool));
+    // Frames that arrive in the same instant queue at any station, and that decides the size of the first batch.
+    if (job.effort != Effort::Confirm && job.traffic.pattern.shape != Shape::Cameras)
+        skipQuickStations(whole.path);
+    const QueueSystem sample = sampleOf(whole, machinesToSimulate(job, fleet));
+    if (!sample.settles()) { // The model's own queue still has figures to show.
+        whole.path = pathThrough(fleet.path.batcher());
+        whole.machines.resize(1);
+        return {solveWithEffort(job, sampleOf(whole, 1), false)};
+    }
+    const Seconds transit = fleet.path.transit();
+    const Seconds target = job.target.latency;
+    FleetRun run{
+        solveWithEffort(job, sample, options.longer, {.target = target - transit, .mayGiveUp = options.mayGiveUp})};
+    const QueueResult& result = *run.queue;
+    const double allowed = 1 - job.target.percentile;
+    run.isCloseCall = std::abs(result.lateShare - allowed) < result.lateShareError;
+    const double margin = run.isCloseCall && isLastWord(job, options.longer) ? result.lateShareError : 0;
+    const Seconds simulated = result.latency->quantile(job.target.percentile + std::min(margin, allowed / 2));
+    // The count of late requests decides, as it does in the replay. A percentile is only as exact as its bin.
+    const Seconds atTarget = result.lateShare + margin <= allowed ? std::min(simulated + transit, target)
+                                                                  : std::max(simulated + transit, target * 1.001);
+    run.latency = {result.latency->shifted(transit), atTarget, result.relativeError * (simulated / atTarget)};
+    return run;
 }
 
 } // namespace
 
-QueueSystem serverSystem(const Job& job, const Fleet& fleet) {
-    const int serving = survivors(job, fleet.count);
-    QueueSystem system{fleet.layout->queue, ratePerMachine(job, serving)};
-    if (splitsAtRandom(job, serving))
-        return system;
-    system.pattern = job.traffic.pattern;
-    if (system.pattern.shape == Shape::Cameras) {
-        system.pattern.cameraFps = job.traffic.peak / cameraCount(job.traffic.pattern, job.traffic.peak);
-        return system;
-    }
-    // A sample of a large fleet balances a little worse than the whole, so the error is on the safe side.
-    const int mostSimulatedMachines = job.effort == Effort::Sketch ? 4 : 16;
-    system.machines = std::min(serving, mostSimulatedMachines);
-    system.rate = system.rate * system.machines;
-    system.balancing = job.traffic.balancing;
-    return system;
+FleetRun runFleet(const Job& job, const Fleet& fleet, RunOptions options) {
+    const bool settlesCloseCall =
+        isLastWord(job, options.longer) && std::ranges::count_if(fleet.path.stations, &Station::queues) > 1;
+    return splitsAtRandom(job, fleet) && !settlesCloseCall ? runStationByStation(job, fleet, options.longer)
+                                                           : runWholePath(job, fleet, options);
 }
 
-Running runFleet(const Job& job, const Fleet& fleet, int longer) {
-    QueueSystem system = serverSystem(job, fleet);
-    const std::optional<FrontQueue> front = worstFrontQueue(job, fleet);
-    const bool frontKeepsUp = !front || ratePerMachine(job, front->machines) < front->machineThroughput();
-    // Any other traffic ties the stages' waits together, so the front queue is simulated along with the servers.
-    const bool independent = !front || splitsAtRandom(job, std::max(front->machines, survivors(job, fleet.count)));
-    if (frontKeepsUp && !independent)
-        system.front = frontStageFor(job, *front, system.rate);
-
-    Running running{solveWithEffort(job, system, longer)};
-    const QueueResult& server = *running.queue;
-    if (!frontKeepsUp || !server.latency)
-        return running;
-    if (front && independent) {
-        running.latency = addFrontQueue(job, fleet, *front, server, longer);
-    } else {
-        const Seconds rest = unqueuedTime(job, fleet) - (front ? front->time : Seconds{});
-        running.latency = summarised(job, server.latency->shifted(rest), errorOf(job, server));
-    }
-    return running;
+Seconds timeAlone(const Fleet& fleet) {
+    return fleet.path.transit() + fleet.layout->quickestBatch;
 }
 
 Seconds latencyBound(const Job& job, const Fleet& fleet) {
     const Layout& layout = *fleet.layout;
-    const QueueSpec& queue = layout.queue;
-    const Seconds outside = unqueuedTime(job, fleet);
-    if (queue.jitter > 0)
+    const Seconds outside = fleet.path.transit();
+    if (layout.queue.jitter > 0)
         return outside;
-    if (queue.queueLimit)
-        return outside + layout.quickestBatch;
+    if (layout.queue.queueLimit)
+        return timeAlone(fleet);
     // No batcher beats a single server that takes items one by one at the batcher's best throughput.
-    const PerSecond best = queue.curve.throughput(fastestBatch(queue)) * queue.workers;
-    const int serving = survivors(job, fleet.count);
-    Seconds wait = drainTime(job, serving, best);
-    if (splitsAtRandom(job, serving)) // That server's tail has a closed lower bound.
-        wait = tailScale(ratePerMachine(job, serving), best) * -std::log(1 - job.target.percentile) - 1 / best;
-    Seconds bound = outside + std::max(layout.quickestBatch, wait);
-    if (job.traffic.pattern.shape != Shape::Random) {
-        for (const FrontQueue& front : frontQueues(job, fleet))
-            bound = std::max(bound, drainTime(job, front.machines, front.machineThroughput()));
-    }
+    const PerSecond best = layout.bestThroughput;
+    const PerSecond rate = peakPerMachine(job, fleet.pools[modelPool]);
+    Seconds wait = burstDrainTime(job, rate / best);
+    if (splitsAtRandom(job, fleet)) // That server's tail has a closed lower bound.
+        wait = tailScale(rate, best) * -std::log(1 - job.target.percentile) - 1 / best;
+    Seconds bound = std::max(timeAlone(fleet), outside + wait);
+    for (const Station& station : std::span(fleet.path.stations).first(fleet.path.stations.size() - 1))
+        bound = std::max(bound, burstDrainTime(job, loadAt(job, fleet, station)));
     return bound;
 }
 

@@ -1,23 +1,29 @@
 #pragma once
 
 #include "core/planning/fleet.h"
-#include "core/queueing/simulator.h"
 
 namespace inferplan {
 
-/// How a fleet runs at the peak with its spares lost.
-struct Running {
+/// How a fleet performs at the peak with its spares lost.
+struct FleetRun {
     std::shared_ptr<const QueueResult> queue;
-    std::optional<Latency> latency; ///< End to end. Empty when a backlog grows without bound.
+    std::optional<Latency> latency; ///< This is from end to end, and is empty when a backlog grows without bound.
+    bool isCloseCall = false;       ///< The target lies within the error of the latency.
 };
 
-/// `longer` multiplies the length of the simulations that the job's effort calls for.
-[[nodiscard]] Running runFleet(const Job& job, const Fleet& fleet, int longer = 1);
+struct RunOptions {
+    bool longer = false;    ///< The simulations are four times as long as the job's effort calls for.
+    bool mayGiveUp = false; ///< They end early, with rough figures, when the fleet is far from the target.
+};
 
-/// A time that the fleet's latency at the target's percentile cannot be below. Every stage must be stable.
+/// When even the longest run leaves a close call, the latency is the top of its interval, so that a plan which passes
+/// here also passes in use.
+[[nodiscard]] FleetRun runFleet(const Job& job, const Fleet& fleet, RunOptions options = {});
+
+/// The time of a request that meets no other.
+[[nodiscard]] Seconds timeAlone(const Fleet& fleet);
+
+/// A time that the fleet's latency at the target's percentile cannot be below. Every station must be stable.
 [[nodiscard]] Seconds latencyBound(const Job& job, const Fleet& fleet);
-
-/// The traffic at one server, or at a few of them when the balancer ties their queues together.
-[[nodiscard]] QueueSystem serverSystem(const Job& job, const Fleet& fleet);
 
 } // namespace inferplan

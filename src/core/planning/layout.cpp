@@ -1,6 +1,7 @@
 #include "core/planning/layout.h"
 
 #include "core/hardware/peaks.h"
+#include "core/planning/stations.h"
 #include "core/planning/workspace.h"
 
 #include <algorithm>
@@ -20,6 +21,7 @@ Layout finished(Layout layout) {
         layout.queue.curve = BatchCurve::fromLine({padded, layout.extraPerItem});
     }
     layout.throughput = maxThroughput(layout.queue);
+    layout.bestThroughput = layout.queue.curve.throughput(fastestBatch(layout.queue)) * layout.queue.workers;
     layout.quickestBatch = layout.queue.curve.time(1);
     for (const BatchPoint& point : layout.queue.curve.points()) {
         if (point.batch <= layout.queue.maxBatch)
@@ -50,32 +52,60 @@ std::shared_ptr<const ServiceCurve> slicedCurve(ServiceCurve whole, double share
     return std::make_shared<const ServiceCurve>(std::move(whole));
 }
 
-/// The limits worth trying, the user's own first.
-std::vector<int> gpuBatchLimits(const Layout& layout, const Batching& batching) {
-    std::vector<int> sizes{batching.maxBatch};
-    if (!batching.automatic)
+/// Returns the limits that are worth trying. The user's own comes first, so that it wins a tie.
+std::vector<int> gpuBatchLimits(const Job& job, const Layout& layout, const LayoutRules& rules) {
+    std::vector<int> sizes{rules.batching.maxBatch};
+    if (!rules.batching.automatic)
         return sizes;
     QueueSpec widest = layout.queue;
     widest.maxBatch = std::clamp(largestBatchOf(layout), 1, limits::maxSearchedBatch);
-    const auto add = [&sizes](int size) {
-        if (std::ranges::find(sizes, size) == sizes.end())
-            sizes.push_back(size);
-    };
-    for (int size = 1; size <= widest.maxBatch; size *= 2)
-        add(size);
-    add(fastestBatch(widest));
+    // Past the first limit whose full batch is late, a higher one changes only batches that are late in any case.
+    int size = 1;
+    for (; size < widest.maxBatch && widest.curve.time(size) <= job.target.latency; size *= 2)
+        sizes.push_back(size);
+    widest.maxBatch = std::min(widest.maxBatch, size);
+    sizes.insert(sizes.end(), {widest.maxBatch, fastestBatch(widest)});
+    // Where each limit needs simulations of its own, the one that carries the most and a small one stand for them all.
+    if (!rules.isThorough && !job.isPoissonEverywhere())
+        sizes = {fastestBatch(widest), std::max(1, widest.maxBatch / 8)};
+    for (auto next = sizes.begin(); next != sizes.end(); ++next)
+        sizes.erase(std::remove(next + 1, sizes.end(), *next), sizes.end());
     return sizes;
+}
+
+std::shared_ptr<const std::vector<Station>> shared(std::vector<Station> stations) {
+    return std::make_shared<const std::vector<Station>>(std::move(stations));
+}
+
+/// Repeats the layouts for each place where the rules let the inputs be preprocessed.
+std::vector<Layout> withEachPlacement(const Job& job, const std::vector<Layout>& layouts, Placement placement) {
+    const Instance& instance = layouts.front().instance();
+    const bool needsNone = job.preprocessing == Seconds{};
+    const bool itself = needsNone || (placement != Placement::Gateway && spareVcpus(instance) > 0);
+    const bool elsewhere = !needsNone && placement != Placement::SameMachine;
+    std::vector<Layout> placed;
+    for (const bool preprocessesItself : {true, false}) {
+        if (preprocessesItself ? !itself : !elsewhere)
+            continue;
+        const auto stations = shared(gpuMachineStations(job, instance, preprocessesItself));
+        for (const Layout& layout : layouts) {
+            placed.push_back(layout);
+            placed.back().preprocessesItself = preprocessesItself;
+            placed.back().stationsAhead = stations;
+        }
+    }
+    return placed;
 }
 
 std::vector<Layout> gpuLayouts(const Job& job, Layout base, const LayoutRules& rules) {
     const Instance& instance = base.instance();
-    base.service = job.workspace->curve({.gpu = instance.gpu.get()}, base.precision, rules.runtime);
+    base.service = job.curves->on({.gpu = instance.gpu.get()}, base.precision, rules.runtime);
     if (!base.service)
         return {};
     const double share = std::min(1.0, instance.gpuCount);
     if (share < 1)
         base.service = slicedCurve(*base.service, share);
-    const ModelProfile& model = job.workspace->model();
+    const ModelProfile& model = job.curves->model();
     const Seconds copies = base.service->includesTransfers
                                ? Seconds{}
                                : (job.tensor + outputBytes(model)) / (pcieBandwidth(instance) * share);
@@ -83,10 +113,10 @@ std::vector<Layout> gpuLayouts(const Job& job, Layout base, const LayoutRules& r
     base.memory = memoryFit(model, base.precision, instance.gpu->memory * share);
 
     std::vector<Layout> layouts;
-    for (const int size : gpuBatchLimits(base, rules.batching)) {
+    for (const int size : gpuBatchLimits(job, base, rules)) {
         Layout layout = withBatchLimit(base, size);
         layouts.push_back(layout);
-        if (!rules.batching.automatic || !rules.tryDelays || size == 1)
+        if (!rules.batching.automatic || !rules.isThorough || size == 1)
             continue;
         for (const double delayShare : {0.25, 1.0}) {
             // In whole microseconds, as Triton takes it.
@@ -94,7 +124,7 @@ std::vector<Layout> gpuLayouts(const Job& job, Layout base, const LayoutRules& r
             layouts.push_back(layout);
         }
     }
-    return layouts;
+    return withEachPlacement(job, layouts, rules.placement);
 }
 
 /// Powers of two, the whole machine, and whatever the model was timed with.
@@ -113,18 +143,19 @@ std::set<int> workerSizes(const ModelProfile& model, int cores) {
 std::vector<Layout> cpuLayouts(const Job& job, Layout base, const LayoutRules& rules) {
     constexpr double worthwhileGain = 1.05; // Batching on a CPU mostly just adds latency.
     const Instance& instance = base.instance();
-    const ModelProfile& model = job.workspace->model();
+    const ModelProfile& model = job.curves->model();
     base.memory = memoryFit(model, base.precision, instance.memory);
     const int ceiling = rules.batching.automatic ? limits::maxSearchedBatch : rules.batching.maxBatch;
 
     std::vector<Layout> layouts;
     for (const int cores : workerSizes(model, instance.physicalCores())) {
         base.coresPerWorker = cores;
-        base.service = job.workspace->curve({.cpu = instance.cpu.get(), .cores = cores}, base.precision, rules.runtime);
+        base.service = job.curves->on({.cpu = instance.cpu.get(), .cores = cores}, base.precision, rules.runtime);
         if (!base.service)
             continue;
-        setWorkers(base, instance.physicalCores() / cores, preparationOnWorker(job.preparation, instance, cores),
+        setWorkers(base, instance.physicalCores() / cores, preprocessingOnWorker(job.preprocessing, instance, cores),
                    rules);
+        base.stationsAhead = shared(cpuMachineStations(job, instance, cores));
         PerSecond best;
         for (int size = 1; size / 2 < ceiling; size *= 2) {
             const int limit = std::min(size, ceiling);
@@ -146,15 +177,21 @@ std::vector<Layout> layoutsFor(const Job& job, const Offer& offer, Precision pre
     std::vector<Layout> layouts = offer.instance->gpu ? gpuLayouts(job, base, rules) : cpuLayouts(job, base, rules);
     if (std::ranges::any_of(layouts, &Layout::fits))
         std::erase_if(layouts, [](const Layout& layout) { return !layout.fits; });
-    else if (!layouts.empty())
-        layouts.resize(1);
     return layouts;
 }
 
 Layout layoutOf(const Option& option) {
-    return finished({.offer = option.servers.offer,
+    std::vector<Station> ahead(option.path.stations.begin(), option.path.stations.end() - 1);
+    std::erase_if(ahead, [](const Station& station) { return station.pool != modelPool; });
+    for (Station& station : ahead) { // A fleet overlaps the two ends of its network anew.
+        if (auto& fixed = std::get<FixedTime>(station.server); station.stage == Stage::Network)
+            fixed.latency = fixed.occupancy;
+    }
+    return finished({.offer = option.servers().offer,
                      .precision = option.precision,
                      .coresPerWorker = option.coresPerWorker,
+                     .preprocessesItself = !option.preprocessingServers(),
+                     .stationsAhead = shared(std::move(ahead)),
                      .service = std::make_shared<const ServiceCurve>(option.service),
                      .extraPerItem = option.extraPerItem,
                      .queue = option.queue,
@@ -172,10 +209,6 @@ BatchCurve fullBatchCurve(const Layout& layout) {
 
 int largestBatchOf(const Layout& layout) {
     return layout.memory.largestBatch() / (layout.instance().gpu ? 1 : layout.queue.workers);
-}
-
-Seconds preparationOnWorker(Seconds preparation, const Instance& instance, int coresPerWorker) {
-    return preparation / (coresPerWorker * instance.threadsPerCore);
 }
 
 } // namespace inferplan

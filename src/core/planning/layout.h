@@ -10,16 +10,21 @@ struct Layout {
     Offer offer;
     Precision precision = Precision::Fp32;
     int coresPerWorker = 0;
+    bool preprocessesItself = true; ///< Otherwise a pool of preprocessing servers feeds it.
+    /// The machine's stations ahead of its batcher. Layouts that differ only in their batching share them.
+    std::shared_ptr<const std::vector<Station>> stationsAhead;
     std::shared_ptr<const ServiceCurve> service;
     double timeFactor = 1; ///< The service's times are multiplied by this, to plan at an end of their range.
     Seconds extraPerItem;  ///< Copies over PCIe that the timing left out, or a CPU worker's share of preprocessing.
     QueueSpec queue;       ///< Its curve follows from the three members above and the batch limit.
     MemoryFit memory;
     bool fits = true;
-    PerSecond throughput;  ///< Of full batches, on the whole machine.
-    Seconds quickestBatch; ///< No request spends less time on a worker.
+    PerSecond throughput;     ///< What the whole machine carries in full batches.
+    PerSecond bestThroughput; ///< The same at whichever batch size up to the limit carries the most.
+    Seconds quickestBatch;    ///< No request spends less time on a worker.
 
     [[nodiscard]] const Instance& instance() const { return *offer.instance; }
+    [[nodiscard]] Stage stage() const { return modelStage(sideOf(instance())); }
 };
 
 /// Which batch times to plan with.
@@ -34,11 +39,13 @@ struct TimeChoice {
 struct LayoutRules {
     Batching batching;
     std::optional<Runtime> runtime;
+    Placement placement = Placement::Cheapest;
     TimeChoice times;
-    bool tryDelays = false; ///< A delay seldom helps, so automatic batching tries it only for the front runners.
+    /// Automatic batching then also tries delays, which seldom help, and every limit however slow it is to judge.
+    bool isThorough = false;
 };
 
-/// Empty when the machine cannot run the precision. When the model does not fit, one layout that says so.
+/// Empty when the machine cannot run the precision. Layouts that do not fit are kept only when none does.
 [[nodiscard]] std::vector<Layout> layoutsFor(const Job& job, const Offer& offer, Precision precision,
                                              const LayoutRules& rules);
 
@@ -50,8 +57,5 @@ struct LayoutRules {
 
 /// The largest batch that every worker of the machine can hold at once.
 [[nodiscard]] int largestBatchOf(const Layout& layout);
-
-/// A CPU worker spreads preparation over its vCPUs, so an item holds it for only this part of the preparation time.
-[[nodiscard]] Seconds preparationOnWorker(Seconds preparation, const Instance& instance, int coresPerWorker);
 
 } // namespace inferplan

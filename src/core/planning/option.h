@@ -1,25 +1,18 @@
 #pragma once
 
 #include "core/estimation/curvesource.h"
+#include "core/network/station.h"
 #include "core/planning/offers.h"
-#include "core/queueing/queue.h"
 
 namespace inferplan {
 
 /// Machines of one type that do one job.
-struct Tier {
+struct Pool {
     Offer offer;
     int count = 0; ///< Spares included.
 
     [[nodiscard]] const Instance& instance() const { return *offer.instance; }
     [[nodiscard]] DollarsPerHour price() const { return offer.price * count; }
-};
-
-enum class Stage { Preprocessing, Network, Pcie, Gpu, Cpu };
-
-template <>
-struct EnumNames<Stage> {
-    static constexpr std::string_view names[] = {"preprocessing", "network", "pcie", "gpu", "cpu"};
 };
 
 /// One stage of the whole fleet, at the peak with the spares lost.
@@ -67,8 +60,8 @@ struct Cost {
 /// One fleet and how it performs. It points into the catalog that it was planned from.
 struct Option {
     Side side = Side::Cpu;
-    Tier servers;
-    std::optional<Tier> gateways;
+    std::vector<Pool> pools; ///< The index is the PoolId.
+    Path path;
     Precision precision = Precision::Fp32;
     int coresPerWorker = 0; ///< Physical cores; 0 on a GPU.
     ServiceCurve service;   ///< The model alone on one worker.
@@ -90,8 +83,33 @@ struct Option {
     bool confirmed = false; ///< Solved exactly or by a long simulation, not only screened by a short one.
     Cost cost;
 
+    /// The machines that run the model.
+    [[nodiscard]] const Pool& servers() const { return pools.at(modelPool); }
+    /// Returns null when the model's machines preprocess their own inputs.
+    [[nodiscard]] const Pool* preprocessingServers() const {
+        return pools.size() > preprocessingPool ? &pools[preprocessingPool] : nullptr;
+    }
     [[nodiscard]] bool meetsTarget() const { return shortfall == Shortfall::None; }
 };
+
+/// Returns null for a stage that the fleet does not have.
+[[nodiscard]] const StageLoad* stageOf(const Option& option, Stage stage);
+/// The stage that runs the model.
+[[nodiscard]] Stage modelStage(Side side);
+/// The load of the bottleneck.
+[[nodiscard]] double highestLoad(const Option& option);
+/// How fast requests pile up in front of the bottleneck, over the whole fleet. It is zero when that keeps up.
+[[nodiscard]] PerSecond backlogGrowthOf(const Option& option);
+/// Returns the network or PCIe, whichever carries less, or null when the fleet has neither stage.
+[[nodiscard]] const StageLoad* narrowestLink(const Option& option);
+/// The share of the capacity of all the servers, spares included, that the average traffic uses.
+[[nodiscard]] double averageLoad(const Scenario& scenario, const Option& option);
+/// Whether the batch limit, or the batch that forms, lies outside the known timings.
+[[nodiscard]] bool isExtrapolated(const Option& option);
+
+/// The options that no other beats on both cost and latency, cheapest first. Those that fail for any reason but
+/// latency are left out.
+[[nodiscard]] std::vector<std::size_t> paretoFront(std::span<const Option> options);
 
 /// A GPU machine keeps this many vCPUs for its inference server.
 constexpr int serverVcpus = 2;

@@ -14,7 +14,7 @@ std::optional<CostRange> costRange(const Job& job, const Scenario& scenario, con
     SideChoice choice = scenario.side(option.side);
     choice.precision = option.precision;
     if (choice.instance == anyChoice)
-        choice.instance = option.servers.instance().family;
+        choice.instance = option.servers().instance().family;
     const auto priceAt = [&](TimeChoice::End end) {
         return SideSearch(job, scenario, option.side, choice, {end}).lowestPrice(job);
     };
@@ -27,8 +27,8 @@ std::optional<CostRange> costRange(const Job& job, const Scenario& scenario, con
 }
 
 std::optional<SidePlan> planSide(const Job& job, const Scenario& scenario, Side side) {
-    SideSearch search(job, scenario, side, scenario.side(side));
-    std::optional<Option> option = FleetSearch(job, search.rules).confirmed(std::move(search.layouts));
+    const SideSearch search(job, scenario, side, scenario.side(side));
+    std::optional<Option> option = FleetSearch(job, search.rules).confirmed(search.layouts);
     if (!option)
         return std::nullopt;
     const std::optional<CostRange> range = costRange(job, scenario, *option);
@@ -88,9 +88,8 @@ Comparison Planner::compare(const Scenario& scenario) {
     return comparison;
 }
 
-std::vector<Option> Planner::rankOptions(const Scenario& scenario) {
-    return rankScreened(*this, scenario, screenSide(*this, scenario, Side::Cpu),
-                        screenSide(*this, scenario, Side::Gpu));
+std::vector<Option> Planner::rankOptions(const Scenario& scenario, const Progress& progress) {
+    return rankCatalog(*m_workspace, scenario, progress);
 }
 
 void Planner::stopOn(std::stop_token token) {

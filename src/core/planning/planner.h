@@ -1,7 +1,9 @@
 #pragma once
 
+#include "core/cancelled.h"
 #include "core/planning/option.h"
 
+#include <functional>
 #include <stop_token>
 
 namespace inferplan {
@@ -40,8 +42,8 @@ struct Comparison {
     [[nodiscard]] const std::optional<SidePlan>& side(Side which) const { return which == Side::Cpu ? cpu : gpu; }
 };
 
-/// Thrown out of a long computation whose stop token was triggered.
-struct Cancelled {};
+/// Long work calls this, from the thread that started it, with the share that it has done. It may be empty.
+using Progress = std::function<void(double)>;
 
 /// Turns scenarios into plans. It remembers curves and solved queues, so a small edit is quick to plan again; what it
 /// remembers never changes an answer. Use one planner per thread.
@@ -54,8 +56,8 @@ public:
     [[nodiscard]] Comparison compare(const Scenario& scenario);
 
     /// One option for each instance and precision in the scenario's search scope: those that meet the target first,
-    /// cheapest first, and of equal cost the faster first.
-    [[nodiscard]] std::vector<Option> rankOptions(const Scenario& scenario);
+    /// cheapest first, and of equal cost the faster first. It uses a second thread.
+    [[nodiscard]] std::vector<Option> rankOptions(const Scenario& scenario, const Progress& progress = {});
 
     /// Later calls, and the sweeps that are given this planner, throw Cancelled once the token is triggered.
     void stopOn(std::stop_token token);

@@ -1,9 +1,12 @@
 #include "core/planning/ranking.h"
 
 #include "core/planning/sidesearch.h"
+#include "core/planning/workspace.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
+#include <future>
 
 namespace inferplan {
 namespace {
@@ -36,17 +39,17 @@ Option* nextToConfirm(const Ranking& ranking) {
 /// Sizes one instance type at one precision, as freely as the scenario's search scope allows.
 class ScopedSearch {
 public:
-    ScopedSearch(Planner& planner, const Scenario& scenario)
+    ScopedSearch(Workspace& workspace, const Scenario& scenario)
         : m_scenario(scenario),
-          m_job(planner.workspace(), scenario, Effort::Screen),
-          m_fleets(m_job, rulesOf(planner.catalog(), scenario)) {}
+          m_job(workspace, scenario, Effort::Screen),
+          m_fleets(m_job, rulesOf(workspace.catalog(), scenario)) {}
 
     [[nodiscard]] std::optional<Option> screened(const Offer& offer, Precision precision) const {
         return m_fleets.screened(layouts(offer, precision, false));
     }
 
     [[nodiscard]] Option confirmed(const Option& option) const {
-        return m_fleets.confirmed(layouts(option.servers.offer, option.precision, true)).value();
+        return m_fleets.confirmed(layouts(option.servers().offer, option.precision, true)).value();
     }
 
 private:
@@ -58,11 +61,13 @@ private:
                           counts);
     }
 
-    [[nodiscard]] std::vector<Layout> layouts(const Offer& offer, Precision precision, bool tryDelays) const {
+    [[nodiscard]] std::vector<Layout> layouts(const Offer& offer, Precision precision, bool isThorough) const {
         Batching batching = m_scenario.batching;
         batching.automatic = batching.automatic || !m_scenario.search.keepBatching;
         const std::optional<Runtime> runtime = m_scenario.side(sideOf(*offer.instance)).runtime;
-        return layoutsFor(m_job, offer, precision, {batching, runtime, {}, tryDelays});
+        const Placement placement =
+            m_scenario.search.keepPreprocessing ? m_scenario.preprocessing.placement : Placement::Cheapest;
+        return layoutsFor(m_job, offer, precision, {batching, runtime, placement, {}, isThorough});
     }
 
     const Scenario& m_scenario;
@@ -70,32 +75,48 @@ private:
     FleetSearch m_fleets;
 };
 
-} // namespace
-
-std::deque<Option> screenSide(Planner& planner, const Scenario& scenario, Side side) {
-    const ScopedSearch search(planner, scenario);
-    std::deque<Option> options;
-    for (const Offer& offer : offersIn(planner.catalog(), scenario.market, side, scenario.search.instance)) {
-        for (const Precision precision : scenario.search.precisions) {
-            if (auto option = search.screened(offer, precision))
-                options.push_back(std::move(*option));
+/// Returns one entry for each offer and precision, which is empty where the machine cannot run the precision.
+std::vector<std::optional<Option>> screenAll(Workspace& workspace, const Scenario& scenario, const Progress& progress) {
+    std::vector<Offer> offers = offersIn(workspace.catalog(), scenario.market, Side::Cpu, scenario.search.instance);
+    std::ranges::copy(offersIn(workspace.catalog(), scenario.market, Side::Gpu, scenario.search.instance),
+                      std::back_inserter(offers));
+    const std::vector<Precision>& precisions = scenario.search.precisions;
+    std::vector<std::optional<Option>> options(offers.size() * precisions.size());
+    // Two threads work from both ends towards each other, so that each remembers the runs of neighbouring types.
+    std::atomic<std::size_t> taken = 0;
+    const auto screen = [&](Workspace& own, bool fromEnd) {
+        const ScopedSearch search(own, scenario);
+        for (std::size_t step = 0; taken++ < options.size(); ++step) {
+            const std::size_t index = fromEnd ? options.size() - 1 - step : step;
+            options[index] = search.screened(offers[index / precisions.size()], precisions[index % precisions.size()]);
+            if (progress && fromEnd)
+                progress(std::min(1.0, static_cast<double>(taken) / static_cast<double>(options.size())));
         }
-    }
+    };
+    auto helper = std::async(std::launch::async, [&] {
+        Workspace own(workspace.catalog(), workspace.calibration());
+        own.stopOn(workspace.stopToken());
+        screen(own, false);
+    });
+    screen(workspace, true);
+    helper.get();
     return options;
 }
 
-std::vector<Option> rankScreened(Planner& planner, const Scenario& scenario, std::deque<Option> cpu,
-                                 std::deque<Option> gpu) {
-    const ScopedSearch search(planner, scenario);
+} // namespace
+
+std::vector<Option> rankCatalog(Workspace& workspace, const Scenario& scenario, const Progress& progress) {
+    std::vector<std::optional<Option>> screened = screenAll(workspace, scenario, progress);
+    const ScopedSearch search(workspace, scenario);
     Ranking ranking;
-    for (std::deque<Option>* const side : {&cpu, &gpu}) {
-        for (Option& option : *side)
-            ranking.push_back(&option);
+    for (std::optional<Option>& option : screened) {
+        if (option)
+            ranking.push_back(&*option);
     }
     sortOptions(ranking);
 
-    constexpr int mostConfirmations = 12;
-    for (int round = 0; round < mostConfirmations; ++round) {
+    constexpr int maxConfirmations = 12;
+    for (int round = 0; round < maxConfirmations; ++round) {
         Option* const option = nextToConfirm(ranking);
         if (!option)
             break;

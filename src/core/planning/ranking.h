@@ -2,17 +2,9 @@
 
 #include "core/planning/planner.h"
 
-#include <deque>
-
 namespace inferplan {
 
-// The two steps of Planner::rankOptions. The sides are independent, so each may be screened on its own thread.
-
-/// One option for each of the side's instances and precisions, from short runs and in no order.
-[[nodiscard]] std::deque<Option> screenSide(Planner& planner, const Scenario& scenario, Side side);
-
-/// Puts the options in order, and confirms the front runners with long runs.
-[[nodiscard]] std::vector<Option> rankScreened(Planner& planner, const Scenario& scenario, std::deque<Option> cpu,
-                                               std::deque<Option> gpu);
+/// Screens each instance and precision with short runs, puts them in order, and confirms the front runners.
+[[nodiscard]] std::vector<Option> rankCatalog(Workspace& workspace, const Scenario& scenario, const Progress& progress);
 
 } // namespace inferplan

@@ -33,9 +33,9 @@ public:
             return cheaperSide(priceAfresh(job, Side::Cpu, factor), m_gpuPrice);
         case Input::GpuBatchTime:
             return cheaperSide(m_cpuPrice, priceAfresh(job, Side::Gpu, factor));
-        case Input::PreprocessTime: // A CPU layout includes the preparation, so it is made again.
-            job.preparation = job.preparation * factor;
-            return cheaperSide(priceAfresh(job, Side::Cpu, 1), m_gpu.lowestPrice(job));
+        case Input::PreprocessTime: // A layout includes the preprocessing, so it is made again.
+            job.preprocessing = job.preprocessing * factor;
+            return cheaperSide(priceAfresh(job, Side::Cpu, 1), priceAfresh(job, Side::Gpu, 1));
         case Input::LatencyTarget:
             job.target.latency = job.target.latency * factor;
             break;

@@ -10,8 +10,9 @@ SideSearch::SideSearch(const Job& job, const Scenario& scenario, Side side, cons
                        TimeChoice times) {
     const Catalog& catalog = job.workspace->catalog();
     rules = side == Side::Gpu ? fleetRules(catalog, scenario.market, scenario.preprocessing, choice)
-                              : FleetRules{.count = choice.count};
-    const LayoutRules layoutRules{scenario.batching, choice.runtime, times, job.effort != Effort::Sketch};
+                              : FleetRules{.counts = {choice.count}};
+    const LayoutRules layoutRules{scenario.batching, choice.runtime, scenario.preprocessing.placement, times,
+                                  job.effort != Effort::Sketch};
     const std::vector<Precision> precisions =
         choice.precision ? std::vector{*choice.precision} : scenario.search.precisions;
     for (const Offer& offer : offersIn(catalog, scenario.market, side, choice.instance)) {
@@ -27,8 +28,7 @@ std::optional<DollarsPerHour> SideSearch::lowestPrice(const Job& job) const {
 
 FleetRules fleetRules(const Catalog& catalog, const Market& market, const Preprocessing& preprocessing,
                       const SideChoice& choice) {
-    return {preprocessing.placement, offersIn(catalog, market, Side::Cpu, preprocessing.gateway), choice.count,
-            choice.gatewayCount};
+    return {offersIn(catalog, market, Side::Cpu, preprocessing.gateway), {choice.count, choice.gatewayCount}};
 }
 
 } // namespace inferplan

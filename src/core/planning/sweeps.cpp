@@ -9,8 +9,8 @@
 namespace inferplan {
 namespace {
 
-Fleet fleetOf(const Option& option, const Layout& layout) {
-    return {&layout, option.servers.count, option.gateways};
+Fleet fleetOf(const Job& job, const Option& option, const Layout& layout) {
+    return {job, layout, option.servers().count, option.preprocessingServers()};
 }
 
 PerSecond capacityOf(const Job& job, const Fleet& fleet) {
@@ -22,11 +22,11 @@ int largestBatchShown(const Layout& layout) {
 }
 
 /// Empty past the highest load that a simulation can resolve.
-std::optional<Seconds> latencyOf(const Job& job, const Fleet& fleet, const Running& running) {
-    if (!running.latency || tightestOf(stageLoads(job, fleet)).load > highestResolvedLoad * (1 + 1e-9))
+std::optional<Seconds> latencyOf(const Job& job, const Fleet& fleet, const FleetRun& run) {
+    if (!run.latency || bottleneckLoad(job, fleet) > highestResolvedLoad * (1 + 1e-9))
         return std::nullopt;
     // A short run near full load understates the tail, and the bound does not.
-    return std::max(running.latency->atTarget, latencyBound(job, fleet));
+    return std::max(run.latency->atTarget, latencyBound(job, fleet));
 }
 
 std::optional<Seconds> latencyAt(const Job& job, const Fleet& fleet, PerSecond rate) {
@@ -34,8 +34,8 @@ std::optional<Seconds> latencyAt(const Job& job, const Fleet& fleet, PerSecond r
     return rate < capacityOf(moved, fleet) ? latencyOf(moved, fleet, runFleet(moved, fleet)) : std::nullopt;
 }
 
-std::optional<PerSecond> mostWithinTarget(const Job& job, const Fleet& fleet, const std::vector<PerSecond>& rates,
-                                          const std::vector<std::optional<Seconds>>& latencies) {
+std::optional<PerSecond> maxRateWithinTarget(const Job& job, const Fleet& fleet, const std::vector<PerSecond>& rates,
+                                             const std::vector<std::optional<Seconds>>& latencies) {
     const auto meets = [&job](std::optional<Seconds> latency) { return latency && *latency <= job.target.latency; };
     const auto last = std::ranges::find_if(latencies.rbegin(), latencies.rend(), meets);
     if (last == latencies.rend())
@@ -69,15 +69,15 @@ std::vector<LoadPoint> latencyByRate(Planner& planner, const Scenario& scenario,
                                 0.66,  0.73, 0.79, 0.84, 0.88, 0.91, 0.94, 0.96, 0.98};
     const Job job(planner.workspace(), scenario, Effort::Screen);
     const Layout layout = layoutOf(option);
-    const Fleet fleet = fleetOf(option, layout);
+    const Fleet fleet = fleetOf(job, option, layout);
     const PerSecond capacity = capacityOf(job, fleet);
     std::vector<LoadPoint> points;
     for (const double load : loads) {
         const Job moved = job.at(capacity * load);
         constexpr double nearlyFull = 0.9; // Beyond it, a short run understates the tail.
-        const Running running = runFleet(moved, fleet, load > nearlyFull ? 4 : 1);
-        points.push_back({moved.traffic.peak, latencyOf(moved, fleet, running), running.queue->busy,
-                          stageLoads(moved, fleet).back().load});
+        const FleetRun run = runFleet(moved, fleet, {.longer = load > nearlyFull});
+        points.push_back({moved.traffic.peak, latencyOf(moved, fleet, run), run.queue->busy,
+                          loadAt(moved, fleet, fleet.path.stations.back())});
     }
     return points;
 }
@@ -93,7 +93,7 @@ QueueMap queueMap(Planner& planner, const Scenario& scenario, const Option& opti
             continue;
         const Layout limited = withBatchLimit(layout, batch);
         map.batches.push_back(batch);
-        map.stabilityEdge.push_back(capacityOf(job, fleetOf(option, limited)));
+        map.stabilityEdge.push_back(capacityOf(job, fleetOf(job, option, limited)));
     }
 
     // From well below the lowest edge to past the highest, and always around the current peak.
@@ -105,43 +105,44 @@ QueueMap queueMap(Planner& planner, const Scenario& scenario, const Option& opti
 
     for (const int batch : map.batches) {
         const Layout limited = withBatchLimit(layout, batch);
-        const Fleet fleet = fleetOf(option, limited);
+        const Fleet fleet = fleetOf(job, option, limited);
         auto& row = map.latency.emplace_back(columns);
         std::ranges::transform(map.rates, row.begin(), [&](PerSecond rate) { return latencyAt(job, fleet, rate); });
-        map.targetEdge.push_back(mostWithinTarget(job, fleet, map.rates, row));
+        map.targetEdge.push_back(maxRateWithinTarget(job, fleet, map.rates, row));
     }
     return map;
 }
 
 std::vector<BacklogPoint> backlogOverTime(const Scenario& scenario, const Option& option) {
     constexpr int steps = 200;
-    constexpr double mostRequests = 200'000;
+    constexpr double maxRequests = 200'000;
     const PerSecond rate = option.ratePerServer;
     const ArrivalPattern& pattern = scenario.traffic.pattern;
     const double requests = std::max({1000.0, rate * Seconds{10}, 3 * requestsPerCycle(pattern, rate)});
-    const Seconds step = std::min(requests, mostRequests) / rate / steps;
+    const Seconds step = std::min(requests, maxRequests) / rate / steps;
 
     ArrivalStream stream(pattern, rate);
     BatchServer server(option.queue);
-    const auto ignore = [](const Batch&) {};
+    Outflow ignored;
     double arrival = 0;
     stream.fill({&arrival, 1});
     std::vector<BacklogPoint> points{{}};
     for (int index = 1; index <= steps; ++index) {
         const Seconds time = step * index;
-        std::size_t most = server.waiting();
+        std::size_t longest = server.waiting().size();
         while (arrival < time.value) {
-            const double now = arrival;
-            server.offer(Request{now, now}, ignore);
+            const Request request{arrival, arrival};
+            server.offer({&request, 1}, ignored);
             stream.fill({&arrival, 1});
-            if (arrival == now)
+            if (arrival == request.entered)
                 continue;
             // A request that starts at once never waited.
-            server.runUntil(std::nextafter(now, BatchServer::forever), ignore);
-            most = std::max(most, server.waiting());
+            server.runUntil(std::nextafter(request.entered, endOfTime), ignored);
+            longest = std::max(longest, server.waiting().size());
         }
-        server.runUntil(time.value, ignore);
-        points.push_back({time, static_cast<double>(most)});
+        server.runUntil(time.value, ignored);
+        ignored = {};
+        points.push_back({time, static_cast<double>(longest)});
     }
     return points;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/estimation/curvesource.h"
-#include "core/queueing/simulator.h"
+#include "core/network/steadystate.h"
 #include "core/scenario/scenario.h"
 
 #include <list>
@@ -11,11 +11,27 @@
 
 namespace inferplan {
 
+/// One model's batch times on each device, worked out when they are first asked for.
+class ModelCurves {
+public:
+    ModelCurves(const ModelProfile& model, const Catalog& catalog, const Calibration& calibration)
+        : m_model(model), m_source(model, catalog, calibration) {}
+
+    [[nodiscard]] const ModelProfile& model() const { return m_model; }
+    /// Returns null when the device cannot run the precision or the runtime.
+    [[nodiscard]] std::shared_ptr<const ServiceCurve> on(const Device& device, Precision precision,
+                                                         std::optional<Runtime> runtime);
+
+private:
+    ModelProfile m_model;
+    CurveSource m_source;
+    std::map<std::tuple<Device, Precision, std::optional<Runtime>>, std::shared_ptr<const ServiceCurve>> m_curves;
+};
+
 /// How hard to work on one queue.
 struct QueueEffort {
-    std::uint64_t requests = 0;
-    double mostExactWork = 0; ///< The exact solver is used when it costs no more than this.
-    double percentile = 0.99;
+    RunPlan run;
+    double maxExactWork = 0; ///< The exact solver is used when it costs no more than this.
 
     bool operator==(const QueueEffort&) const = default;
 };
@@ -37,12 +53,9 @@ public:
     Workspace(const Catalog& catalog, const Calibration& calibration);
 
     [[nodiscard]] const Catalog& catalog() const { return m_catalog; }
+    [[nodiscard]] const Calibration& calibration() const { return m_calibration; }
 
-    void useModel(const ModelProfile& model);
-    [[nodiscard]] const ModelProfile& model() const { return m_model; }
-    /// Null when the device cannot run the precision or the runtime.
-    [[nodiscard]] std::shared_ptr<const ServiceCurve> curve(const Device& device, Precision precision,
-                                                            std::optional<Runtime> runtime);
+    [[nodiscard]] std::shared_ptr<ModelCurves> curvesOf(const ModelProfile& model);
 
     /// Throws Cancelled once the stop token is triggered.
     [[nodiscard]] std::shared_ptr<const QueueResult> solve(const QueueSystem& system, const QueueEffort& effort);
@@ -50,6 +63,7 @@ public:
     [[nodiscard]] std::shared_ptr<FleetPrices> knownPrices(PriceCurveKey key);
 
     void stopOn(std::stop_token token) { m_stop = std::move(token); }
+    [[nodiscard]] const std::stop_token& stopToken() const { return m_stop; }
 
 private:
     struct Solved {
@@ -61,13 +75,11 @@ private:
 
     const Catalog& m_catalog;
     const Calibration& m_calibration;
-    ModelProfile m_model;
-    std::optional<CurveSource> m_source;
-    std::map<std::tuple<Device, Precision, std::optional<Runtime>>, std::shared_ptr<const ServiceCurve>> m_curves;
+    std::list<std::shared_ptr<ModelCurves>> m_models; ///< The one used last comes first.
     /// When `m_recent` is full it replaces `m_older`, so memory is bounded and what is in use survives.
     Memo m_recent;
     Memo m_older;
-    std::list<std::pair<PriceCurveKey, std::shared_ptr<FleetPrices>>> m_priceCurves; ///< The last used first.
+    std::list<std::pair<PriceCurveKey, std::shared_ptr<FleetPrices>>> m_priceCurves; ///< These are in the same order.
     std::stop_token m_stop;
 };
 

@@ -32,6 +32,14 @@ bool hasGaps(const ArrivalPattern& pattern) {
 
 } // namespace
 
+void RecordedGaps::sumUp() {
+    if (!seconds || times)
+        return;
+    std::vector<double> sums(seconds->begin(), seconds->end());
+    std::partial_sum(sums.begin(), sums.end(), sums.begin());
+    times = std::make_shared<const std::vector<double>>(std::move(sums));
+}
+
 int cameraCount(const ArrivalPattern& pattern, PerSecond rate) {
     return static_cast<int>(std::clamp(std::round(rate / pattern.cameraFps), 1.0, 1e9));
 }
@@ -46,58 +54,72 @@ double requestsPerCycle(const ArrivalPattern& pattern, PerSecond rate) {
     return 1;
 }
 
-ArrivalStream::ArrivalStream(ArrivalPattern pattern, PerSecond rate, std::uint64_t seed)
-    : m_pattern(std::move(pattern)),
+ArrivalStream::ArrivalStream(const ArrivalPattern& pattern, PerSecond rate, std::uint64_t seed, TrafficShare taken)
+    : m_isRandom(pattern.shape == Shape::Random || pattern.shape == Shape::Recorded),
+      m_taken(taken),
       m_meanGap((1 / rate).value),
-      m_cycleLength(requestsPerCycle(m_pattern, rate)),
+      m_cycleLength(requestsPerCycle(pattern, rate)),
+      m_gapInCycle(pattern.shape == Shape::Bursts ? m_meanGap * pattern.burstShare : 0),
       m_random(seed) {
-    if (m_pattern.shape != Shape::Recorded)
+    if (pattern.shape != Shape::Recorded || !hasGaps(pattern))
         return;
-    const double span =
-        hasGaps(m_pattern) ? std::accumulate(m_pattern.gaps.seconds->begin(), m_pattern.gaps.seconds->end(), 0.0) : 0;
-    if (span > 0)
-        m_recordedScale = m_meanGap * m_cycleLength / span;
-    else
-        m_pattern.shape = Shape::Random; // Nothing was recorded, so nothing is known of the gaps.
+    m_logged = pattern.gaps;
+    m_logged.sumUp();
+    // A log that spans no time says nothing of the gaps, so they stay random.
+    m_isRandom = m_logged.times->back() <= 0;
 }
 
 void ArrivalStream::fill(std::span<double> times) {
-    if (m_pattern.shape == Shape::Random) {
+    if (m_isRandom)
         fillRandom(times);
-    } else if (m_pattern.shape == Shape::Recorded) {
-        fillRecorded(times);
-    } else {
-        for (double& time : times)
-            time = scheduledTime(static_cast<double>(m_count++));
-    }
+    else
+        fillCycles(times);
 }
 
 void ArrivalStream::fillRandom(std::span<double> times) {
-    // Every rate scales the same gaps, so a curve over rates is smooth. Locals keep the loop in registers.
+    // Every rate scales the same gaps, so a curve over rates is smooth. Taking turns adds up several gaps, which keeps
+    // their mean and divides their relative variance by that number.
+    const double meanGap = m_meanGap / m_taken.share;
+    const double randomPart = m_taken.inTurn ? meanGap * std::sqrt(m_taken.share) : meanGap;
+    const double evenPart = meanGap - randomPart;
+    // Locals keep the loop in registers.
     const auto& gaps = unitGaps();
-    const double meanGap = m_meanGap;
     Random random = m_random;
     double clock = m_clock;
     for (double& time : times)
-        time = clock += gaps[random.next() >> (64 - gapBits)] * meanGap;
+        time = clock += evenPart + gaps[random.next() >> (64 - gapBits)] * randomPart;
     m_random = random;
     m_clock = clock;
 }
 
-void ArrivalStream::fillRecorded(std::span<double> times) {
-    const std::vector<float>& gaps = *m_pattern.gaps.seconds;
+void ArrivalStream::fillCycles(std::span<double> times) {
+    const auto whole = [](double number) { return static_cast<double>(static_cast<std::int64_t>(number)); };
+    const bool skipsAtRandom = m_taken.share < 1 && !m_taken.inTurn;
+    // The number of requests that a random choice skips is geometric, which is the whole part of an exponential.
+    const double stride = skipsAtRandom ? -1 / std::log1p(-m_taken.share) : 1 / m_taken.share;
+    const double cycleTime = m_cycleLength * m_meanGap;
+    const double* const logged = m_logged.times ? m_logged.times->data() : nullptr;
+    const double loggedScale = logged ? cycleTime / m_logged.times->back() : 0;
+    const auto& gaps = unitGaps();
+    Random random = m_random;
+    double place = m_place;
+    double clock = m_clock;
     for (double& time : times) {
-        time = m_clock += gaps[m_count] * m_recordedScale;
-        if (++m_count == gaps.size())
-            m_count = 0;
+        if (skipsAtRandom)
+            place += whole(gaps[random.next() >> (64 - gapBits)] * stride);
+        if (place >= m_cycleLength) {
+            const double cycles = whole(place / m_cycleLength);
+            m_cycle += cycles;
+            place -= cycles * m_cycleLength;
+        }
+        const double inCycle = logged ? logged[static_cast<std::int64_t>(place)] * loggedScale : place * m_gapInCycle;
+        // Rounding must not put the first request of a cycle before the last of the one before.
+        time = clock = std::max(m_cycle * cycleTime + inCycle, clock);
+        place += skipsAtRandom ? 1 : stride;
     }
-}
-
-double ArrivalStream::scheduledTime(double index) const {
-    // Even arrivals, squeezed into the first part of each cycle. Cameras in step are squeezed into an instant.
-    const double cycleStart = std::floor(index / m_cycleLength) * m_cycleLength;
-    const double squeeze = m_pattern.shape == Shape::Bursts ? m_pattern.burstShare : 0;
-    return (cycleStart + (index - cycleStart) * squeeze) * m_meanGap;
+    m_random = random;
+    m_place = place;
+    m_clock = clock;
 }
 
 } // namespace inferplan

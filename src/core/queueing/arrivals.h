@@ -28,6 +28,10 @@ struct EnumNames<Balancing> {
 /// The gaps between the requests of a log, in seconds. Copies share them.
 struct RecordedGaps {
     std::shared_ptr<const std::vector<float>> seconds;
+    /// The running sum of the gaps. A caller that makes many streams fills it in once, with `sumUp`.
+    std::shared_ptr<const std::vector<double>> times;
+
+    void sumUp();
 
     bool operator==(const RecordedGaps& other) const {
         return seconds == other.seconds || (seconds && other.seconds && *seconds == *other.seconds);
@@ -49,28 +53,41 @@ struct ArrivalPattern {
 /// The number of cameras that make up a rate.
 [[nodiscard]] int cameraCount(const ArrivalPattern& pattern, PerSecond rate);
 
+/// A camera stays with one machine, so cameras load the machines as evenly as taking turns does.
+[[nodiscard]] inline Balancing balancingOf(const ArrivalPattern& pattern, Balancing balancer) {
+    return pattern.shape == Shape::Cameras ? Balancing::RoundRobin : balancer;
+}
+
 /// The number of requests after which the pattern repeats; 1 for random and for even arrivals.
 [[nodiscard]] double requestsPerCycle(const ArrivalPattern& pattern, PerSecond rate);
 
-/// An endless, repeatable sequence of arrival times.
+/// The part of the traffic that a load balancer sends to some of a fleet's machines.
+struct TrafficShare {
+    double share = 1;
+    bool inTurn = false; ///< They get evenly spaced requests of the whole. Otherwise they get a random choice.
+};
+
+/// An endless, repeatable sequence of arrival times. Taking a share of it costs no time for the requests left out.
 class ArrivalStream {
 public:
-    ArrivalStream(ArrivalPattern pattern, PerSecond rate, std::uint64_t seed = 0);
+    ArrivalStream(const ArrivalPattern& pattern, PerSecond rate, std::uint64_t seed = 0, TrafficShare taken = {});
 
     /// Writes the next arrivals, in seconds from the start, in order.
     void fill(std::span<double> times);
 
 private:
     void fillRandom(std::span<double> times);
-    void fillRecorded(std::span<double> times);
-    [[nodiscard]] double scheduledTime(double index) const;
+    void fillCycles(std::span<double> times);
 
-    ArrivalPattern m_pattern;
+    bool m_isRandom;
+    TrafficShare m_taken;
     double m_meanGap;
-    double m_cycleLength; ///< In requests.
-    double m_recordedScale = 1;
+    double m_cycleLength; ///< The number of requests in a cycle.
+    double m_gapInCycle;  ///< Even arrivals are squeezed into the first part of each cycle.
+    RecordedGaps m_logged;
+    double m_cycle = 0;
+    double m_place = 0; ///< The next request's place in its cycle.
     double m_clock = 0;
-    std::uint64_t m_count = 0;
     Random m_random;
 };
 

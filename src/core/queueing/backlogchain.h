@@ -23,7 +23,7 @@ public:
 private:
     std::size_t m_maxBatch;
     std::vector<double> m_meanArrivals; ///< During a batch, by its size.
-    std::size_t m_mostArrivals;
+    std::size_t m_maxArrivals;
     std::size_t m_states;
 };
 

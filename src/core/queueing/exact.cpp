@@ -111,8 +111,9 @@ private:
     Histogram m_latencies;
 };
 
-Distribution latencyOf(const QueueSystem& system, const BacklogChain& chain, const std::vector<double>& shares) {
-    LatencyIntegral integral(system.spec, system.rate, shares.size());
+Distribution latencyOf(const QueueSpec& spec, PerSecond rate, const BacklogChain& chain,
+                       const std::vector<double>& shares) {
+    LatencyIntegral integral(spec, rate, shares.size());
     const auto duration = [&](std::size_t waiting) { return integral.timeOf(chain.batchFrom(waiting)); };
     std::vector<std::size_t> longestFirst(shares.size());
     std::iota(longestFirst.begin(), longestFirst.end(), 0);
@@ -131,38 +132,32 @@ Distribution latencyOf(const QueueSystem& system, const BacklogChain& chain, con
     return integral.latencies().distribution();
 }
 
-bool isOnePlainPoissonQueue(const QueueSystem& system) {
-    return system.pattern.shape == Shape::Random && system.machines == 1 && !system.front && !system.spec.queueLimit &&
-           system.spec.jitter == 0 && system.load() < 1 - 1e-6;
-}
-
 } // namespace
 
-std::optional<QueueResult> solveExactly(const QueueSystem& system, double mostWork) {
-    const QueueSpec& spec = system.spec;
-    if (!isOnePlainPoissonQueue(system))
+std::optional<QueueResult> solveExactly(const QueueSpec& spec, PerSecond rate, double maxWork) {
+    if (spec.queueLimit || spec.jitter > 0 || rate / maxThroughput(spec) >= 1 - 1e-6)
         return std::nullopt;
     if (spec.maxBatch == 1)
-        return solveUnbatched(spec.curve.time(1), spec.workers, system.rate, mostWork);
+        return solveUnbatched(spec.curve.time(1), spec.workers, rate, maxWork);
     if (spec.workers > 1 || spec.maxDelay > Seconds{})
         return std::nullopt;
-    const BacklogChain chain(system.spec, system.rate);
-    if (chain.work() > mostWork)
+    const BacklogChain chain(spec, rate);
+    if (chain.work() > maxWork)
         return std::nullopt;
     const std::vector<double> shares = chain.solve();
 
     QueueResult result;
     result.method = Method::Exact;
-    result.batchShares.resize(system.spec.maxBatch);
+    result.batchShares.resize(spec.maxBatch);
     for (std::size_t waiting = 0; waiting < shares.size(); ++waiting)
         result.batchShares[chain.batchFrom(waiting) - 1] += shares[waiting];
     Seconds running;
-    for (int size = 1; size <= system.spec.maxBatch; ++size) {
+    for (int size = 1; size <= spec.maxBatch; ++size) {
         result.meanBatch += size * result.batchShares[size - 1];
-        running += system.spec.curve.time(size) * result.batchShares[size - 1];
+        running += spec.curve.time(size) * result.batchShares[size - 1];
     }
-    result.busy = running / (running + shares[0] / system.rate);
-    result.latency = latencyOf(system, chain, shares);
+    result.busy = running / (running + shares[0] / rate);
+    result.latency = latencyOf(spec, rate, chain, shares);
     return result;
 }
 

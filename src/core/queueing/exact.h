@@ -1,12 +1,12 @@
 #pragma once
 
-#include "core/queueing/simulator.h"
+#include "core/queueing/queue.h"
 
 namespace inferplan {
 
 /// The exact answer for Poisson arrivals at a stable queue with no limit or jitter, which either has one worker and no
 /// delay, or does not batch.
-/// Empty for any other system, and when solving would take more than `mostWork` multiply-adds.
-[[nodiscard]] std::optional<QueueResult> solveExactly(const QueueSystem& system, double mostWork);
+/// It is empty for any other queue, and when solving would take more than `maxWork` multiply-adds.
+[[nodiscard]] std::optional<QueueResult> solveExactly(const QueueSpec& spec, PerSecond rate, double maxWork);
 
 } // namespace inferplan

@@ -13,41 +13,41 @@ bool isTooCoarse(const Distribution::Knot& from, const Distribution::Knot& to) {
 } // namespace
 
 void Histogram::merge(const Histogram& other) {
-    for (std::size_t bin = binOf(other.m_least), last = binOf(other.m_most); bin <= last; ++bin)
+    for (std::size_t bin = binOf(other.m_min), last = binOf(other.m_max); bin <= last; ++bin)
         m_bins[bin] += other.m_bins[bin];
     m_count += other.m_count;
     m_sum += other.m_sum;
-    m_least = std::min(m_least, other.m_least);
-    m_most = std::max(m_most, other.m_most);
+    m_min = std::min(m_min, other.m_min);
+    m_max = std::max(m_max, other.m_max);
 }
 
 void Histogram::clear() {
     if (m_count > 0)
-        std::fill(&m_bins[binOf(m_least)], &m_bins[binOf(m_most)] + 1, 0);
-    m_count = m_sum = m_most = 0;
-    m_least = std::numeric_limits<double>::max();
+        std::fill(&m_bins[binOf(m_min)], &m_bins[binOf(m_max)] + 1, 0);
+    m_count = m_sum = m_max = 0;
+    m_min = std::numeric_limits<double>::max();
 }
 
 Seconds Histogram::lowerEdge(std::size_t bin) const {
     if (bin >= m_bins.size())
-        return {m_most};
+        return {m_max};
     const auto edge = std::bit_cast<double>((static_cast<std::int64_t>(bin) + firstKey) << droppedBits);
-    return {std::clamp(edge, m_least, m_most)};
+    return {std::clamp(edge, m_min, m_max)};
 }
 
 Seconds Histogram::quantile(double share) const {
     double above = (1 - share) * m_count;
-    std::size_t bin = binOf(m_most);
-    for (const std::size_t first = binOf(m_least); bin > first && m_bins[bin] <= above; --bin)
+    std::size_t bin = binOf(m_max);
+    for (const std::size_t first = binOf(m_min); bin > first && m_bins[bin] <= above; --bin)
         above -= m_bins[bin];
     return lowerEdge(bin + 1) - (lowerEdge(bin + 1) - lowerEdge(bin)) * std::min(1.0, above / m_bins[bin]);
 }
 
 Distribution Histogram::distribution() const {
-    std::vector<Distribution::Knot> knots{{{m_least}, 0}};
+    std::vector<Distribution::Knot> knots{{{m_min}, 0}};
     Distribution::Knot reached = knots.front();
     double counted = 0;
-    for (std::size_t bin = binOf(m_least), last = binOf(m_most); bin <= last; ++bin) {
+    for (std::size_t bin = binOf(m_min), last = binOf(m_max); bin <= last; ++bin) {
         if (m_bins[bin] == 0)
             continue;
         counted += m_bins[bin];
@@ -60,7 +60,7 @@ Distribution Histogram::distribution() const {
         }
         reached = next;
     }
-    knots.push_back({{m_most}, 1});
+    knots.push_back({{m_max}, 1});
     return {std::move(knots), mean()};
 }
 

@@ -53,7 +53,10 @@ struct QueueResult {
     double relativeError = 0;            ///< Half the 95 % interval of the percentile asked for, as a share of it.
     double meanRelativeError = 0;        ///< The same for the mean.
     bool resolved = true;                ///< False when the load is too near 1 for the figures to settle.
-    std::uint64_t requests = 0;          ///< How many were simulated.
+    double lateShare = 0;       ///< The share of the simulated requests that took longer than the run's target.
+    double lateShareError = 0;  ///< Half its 95 % interval.
+    bool gaveUp = false;        ///< The simulation ended early, since far too many requests were late.
+    std::uint64_t requests = 0; ///< How many were simulated.
 };
 
 /// How fast the tail of a backlog falls under random arrivals: the chance of more than n waiting shrinks as

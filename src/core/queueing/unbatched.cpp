@@ -52,14 +52,14 @@ private:
 
 } // namespace
 
-std::optional<QueueResult> solveUnbatched(Seconds time, int workers, PerSecond rate, double mostWork) {
+std::optional<QueueResult> solveUnbatched(Seconds time, int workers, PerSecond rate, double maxWork) {
     const double offered = rate * time;
     const double decay = backlogDecay(offered / workers);
     const double states = std::ceil(negligibleTail / decay) + 1;
     PoissonTerms arrivals;
     arrivals.setMean(offered);
     const double up = std::clamp(static_cast<double>(arrivals.end()) - workers, 0.0, states);
-    if (states * up * std::min<double>(workers, states) > mostWork || states > 1e5)
+    if (states * up * std::min<double>(workers, states) > maxWork || states > 1e5)
         return std::nullopt;
     const std::vector<double> shares =
         waitingShares(arrivals, workers, static_cast<std::size_t>(states), static_cast<std::size_t>(up));

@@ -5,7 +5,7 @@
 namespace inferplan {
 
 /// The exact solution of a stable M/D/c queue: Poisson arrivals at workers that take one item at a time, in a constant
-/// time. Empty when solving would take more than `mostWork` multiply-adds.
-[[nodiscard]] std::optional<QueueResult> solveUnbatched(Seconds time, int workers, PerSecond rate, double mostWork);
+/// time. Empty when solving would take more than `maxWork` multiply-adds.
+[[nodiscard]] std::optional<QueueResult> solveUnbatched(Seconds time, int workers, PerSecond rate, double maxWork);
 
 } // namespace inferplan

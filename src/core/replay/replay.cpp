@@ -7,72 +7,78 @@ namespace inferplan {
 namespace {
 
 /// A commitment covers the planned machines, used or not, and any more are rented on demand.
-Dollars costOfTier(const Scenario& scenario, const ReplayTier& tier, const Usage& usage) {
+Dollars costOfPool(const Scenario& scenario, const ReplayPool& pool, const Usage& usage) {
     const Pricing pricing = scenario.market.pricing;
     if (pricing == Pricing::Spot)
-        return mixWith(0, usage, {tier.prices.spot.value_or(tier.prices.onDemand)}, 0).cost;
-    return mixWith(pricing == Pricing::OnDemand ? 0 : tier.planned, usage, tier.prices, 0).cost;
+        return mixWith(0, usage, {pool.prices.spot.value_or(pool.prices.onDemand)}, 0).cost;
+    return mixWith(pricing == Pricing::OnDemand ? 0 : pool.planned, usage, pool.prices, 0).cost;
 }
 
-std::optional<Seconds> steadyLatency(Scenario scenario, ReplayFleet fleet, PerSecond rate, int servers, int gateways) {
+std::optional<Seconds> steadyLatency(Scenario scenario, ReplayFleet fleet, PerSecond rate,
+                                     const MachineCounts& machines) {
     constexpr double requests = 200'000;
     scenario.traffic.peak = rate;
     scenario.replay = {.traffic = ReplayTraffic::Constant,
                        .duration = std::clamp(requests / rate, Seconds{1}, hours(24))};
-    fleet.servers.planned = servers;
-    fleet.gateways.planned = gateways;
+    for (PoolId pool = 0; pool < machines.size(); ++pool)
+        fleet.pools[pool].planned = machines[pool];
     const Schedule schedule(scenario);
     return playTimeline(scenario, fleet, schedule, {{}, schedule.duration()}).latency;
 }
 
 std::optional<SpotLoss> spotLossOf(const Scenario& scenario, const Replay& played, const FleetMix& mix) {
-    if (mix.servers.maxSpot + mix.gateways.maxSpot == 0)
+    if (std::ranges::max(mix.pools, {}, &Mix::maxSpot).maxSpot == 0)
         return std::nullopt;
     const ReplayFleet& fleet = played.fleet;
-    const auto& samples = played.timeline.samples;
-    const PerSecond traffic = Schedule(scenario).busiestRate(played.timeline.period, scenario.replay.startUp);
-    // The fleet that the peak calls for, not what an incident or a slow start left at that moment.
-    const int servers = std::ranges::max(samples, {}, &ReplaySample::servers).servers;
-    const int gateways = std::ranges::max(samples, {}, &ReplaySample::gateways).gateways;
-
-    const double share = spotShareOf(scenario);
-    SpotLoss loss{spotMachines(servers, mix.servers.committed, fleet.servers.prices, share),
-                  spotMachines(gateways, mix.gateways.committed, fleet.gateways.prices, share)};
-    loss.serversLeft = servers - loss.lostServers;
-    loss.traffic = traffic;
-    loss.capacity = fleet.throughput(loss.serversLeft, gateways - loss.lostGateways);
-    if (traffic >= loss.capacity)
-        loss.shortfall = (traffic - loss.capacity) * scenario.replay.startUp;
-    else if (traffic > PerSecond{})
-        loss.latency = steadyLatency(scenario, fleet, traffic, loss.serversLeft, gateways - loss.lostGateways);
+    MachineCounts left;
+    SpotLoss loss{.traffic = Schedule(scenario).busiestRate(played.timeline.period, scenario.replay.startUp)};
+    for (PoolId pool = 0; pool < fleet.pools.size(); ++pool) {
+        // This is the pool that the peak calls for, not what an incident or a slow start left at that moment.
+        const auto machinesIn = [pool](const ReplaySample& sample) { return sample.machines[pool]; };
+        const int machines = machinesIn(*std::ranges::max_element(played.timeline.samples, {}, machinesIn));
+        loss.lost.push_back(
+            spotMachines(machines, mix.pools[pool].committed, fleet.pools[pool].prices, spotShareOf(scenario)));
+        left.push_back(machines - loss.lost.back());
+    }
+    loss.capacity = fleet.throughput(left);
+    if (loss.traffic >= loss.capacity)
+        loss.shortfall = (loss.traffic - loss.capacity) * scenario.replay.startUp;
+    else if (loss.traffic > PerSecond{})
+        loss.latency = steadyLatency(scenario, fleet, loss.traffic, left);
     return loss;
 }
 
 Purchase purchaseFor(const Scenario& scenario, const Replay& played) {
-    const Usage& servers = played.timeline.serverUsage;
-    const Usage& gateways = played.timeline.gatewayUsage;
-    const Prices& serverPrices = played.fleet.servers.prices;
-    const Prices& gatewayPrices = played.fleet.gateways.prices;
-    const auto cheapestWith = [&](double spotShare) {
-        return FleetMix{cheapestMix(servers, serverPrices, spotShare), cheapestMix(gateways, gatewayPrices, spotShare)};
-    };
-    Purchase purchase{costFixedAtPeak(servers, serverPrices) + costFixedAtPeak(gateways, gatewayPrices),
-                      mixWith(0, servers, serverPrices, 0).cost + mixWith(0, gateways, gatewayPrices, 0).cost,
-                      cheapestWith(0), cheapestWith(spotShareOf(scenario))};
+    Purchase purchase;
+    for (PoolId pool = 0; pool < played.fleet.pools.size(); ++pool) {
+        const Usage& usage = played.timeline.usage[pool];
+        const Prices& prices = played.fleet.pools[pool].prices;
+        purchase.fixedAtPeak += costFixedAtPeak(usage, prices);
+        purchase.onDemand += mixWith(0, usage, prices, 0).cost;
+        purchase.withoutSpot.pools.push_back(cheapestMix(usage, prices, 0));
+        purchase.cheapest.pools.push_back(cheapestMix(usage, prices, spotShareOf(scenario)));
+    }
     purchase.spotLoss = spotLossOf(scenario, played, purchase.cheapest);
     return purchase;
 }
 
 } // namespace
 
-std::optional<PoolRole> Replay::poolAtFault() const {
+Dollars FleetMix::cost() const {
+    Dollars total;
+    for (const Mix& mix : pools)
+        total += mix.cost;
+    return total;
+}
+
+std::optional<PoolId> Replay::poolAtFault() const {
     if (timeline.counts.missed() == 0)
         return std::nullopt;
-    return 2 * timeline.missedAtGateways > timeline.counts.missed() ? PoolRole::Gateways : PoolRole::Servers;
+    return std::ranges::max_element(timeline.missedAt) - timeline.missedAt.begin();
 }
 
 bool canReplay(const Option& option) {
-    return std::max(option.servers.count, option.gateways ? option.gateways->count : 0) <= limits::maxReplayMachines;
+    return std::ranges::max(option.pools, {}, &Pool::count).count <= limits::maxReplayMachines;
 }
 
 Replay replay(const Scenario& scenario, const ReplayFleet& fleet, const ReplayControl& control, double budget) {
@@ -81,8 +87,8 @@ Replay replay(const Scenario& scenario, const ReplayFleet& fleet, const ReplayCo
     Replay played{fleet, playTimeline(scenario, fleet, schedule, period, control), schedule.duration()};
 
     const Timeline& timeline = played.timeline;
-    played.cost = costOfTier(scenario, fleet.servers, timeline.serverUsage) +
-                  costOfTier(scenario, fleet.gateways, timeline.gatewayUsage);
+    for (PoolId pool = 0; pool < fleet.pools.size(); ++pool)
+        played.cost += costOfPool(scenario, fleet.pools[pool], timeline.usage[pool]);
     const RequestCounts& counts = timeline.counts;
     played.meetsTarget =
         static_cast<double>(counts.missed()) <= (1 - scenario.target.percentile) * static_cast<double>(counts.requests);

@@ -5,19 +5,16 @@
 
 namespace inferplan {
 
-/// One way to buy both tiers, and its cost over the replay.
+/// One way to buy each pool, and its cost over the replay.
 struct FleetMix {
-    Mix servers;
-    Mix gateways;
+    std::vector<Mix> pools;
 
-    [[nodiscard]] Dollars cost() const { return servers.cost + gateways.cost; }
+    [[nodiscard]] Dollars cost() const;
 };
 
 /// The busiest start-up delay of the replay, with the spot machines of the cheapest mix gone.
 struct SpotLoss {
-    int lostServers = 0;
-    int lostGateways = 0;
-    int serversLeft = 0;
+    MachineCounts lost;
     PerSecond traffic;
     PerSecond capacity;             ///< Of what is left.
     std::optional<Seconds> latency; ///< At the target's percentile. Empty when what is left cannot keep up.
@@ -36,13 +33,13 @@ struct Replay {
     ReplayFleet fleet;
     Timeline timeline;
     Seconds wholeDuration;            ///< Longer than the timeline when only a part was played.
-    Dollars cost;                     ///< Of the timeline, under the scenario's pricing, gateways included.
+    Dollars cost;                     ///< Of the timeline, under the scenario's pricing.
     bool meetsTarget = false;         ///< The late and the dropped together are within what the percentile allows.
     std::optional<Purchase> purchase; ///< Empty for a part of an autoscaled replay, which says little of the whole.
 
     [[nodiscard]] bool isPartial() const { return timeline.period.length() < wholeDuration; }
     /// The pool that caused most of the late and dropped requests. Empty when there are none.
-    [[nodiscard]] std::optional<PoolRole> poolAtFault() const;
+    [[nodiscard]] std::optional<PoolId> poolAtFault() const;
 };
 
 /// Whether no pool of the fleet is past `limits::maxReplayMachines`.

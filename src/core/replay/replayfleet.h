@@ -5,36 +5,34 @@
 
 namespace inferplan {
 
-struct ReplayTier {
-    int planned = 0; ///< Zero for a fleet with no gateways.
+struct ReplayPool {
+    int planned = 0;
     Prices prices;
 };
 
-/// A resource ahead of the batcher that holds each item for a constant time: vCPUs that prepare, or a network link.
-struct ReplayStage {
-    bool onGateways = false;
-    int workers = 1; ///< On each machine.
-    Seconds time;
-};
+/// A number of machines for each pool of a fleet. The index is the PoolId.
+using MachineCounts = std::vector<int>;
+
+/// Returns an empty value for a pool that the fleet does not have.
+template <class Value>
+[[nodiscard]] Value ofPool(const std::vector<Value>& values, PoolId pool) {
+    return pool < values.size() ? values[pool] : Value{};
+}
 
 /// What a replay needs to know of a planned fleet.
 struct ReplayFleet {
-    QueueSpec queue;
-    ReplayTier servers;
-    ReplayTier gateways;
-    std::vector<ReplayStage> stages;
-    Seconds transit; ///< Outside the batcher, when nothing makes an item wait.
+    Path path;
+    std::vector<ReplayPool> pools;
 
-    /// Of one machine, at the slowest of its stages.
-    [[nodiscard]] PerSecond serverThroughput() const;
-    [[nodiscard]] PerSecond gatewayThroughput() const;
-    [[nodiscard]] PerSecond throughput(int serverCount, int gatewayCount) const;
+    /// The pool that carries the least with these numbers of machines.
+    [[nodiscard]] PoolId bottleneck(const MachineCounts& machines) const;
+    [[nodiscard]] PerSecond throughput(const MachineCounts& machines) const;
 };
 
 /// The side that the settings name, or else the recommended one, or else any. Null when it has no fleet.
 [[nodiscard]] const Option* optionToReplay(const Scenario& scenario, const Comparison& comparison);
 
-[[nodiscard]] ReplayFleet replayFleetOf(Planner& planner, const Scenario& scenario, const Option& option);
+[[nodiscard]] ReplayFleet replayFleetOf(const Scenario& scenario, const Option& option);
 
 /// The commitment that the scenario buys, or else the one that its replay considers.
 [[nodiscard]] Pricing commitmentOf(const Scenario& scenario);

@@ -31,12 +31,13 @@ int grownCount(int planned, double growth) {
 
 PoolScaling serverScaling(const Scenario& scenario, const ReplayFleet& fleet) {
     const AutoscalerSettings& settings = scenario.replay.autoscaler;
-    const int planned = fleet.servers.planned;
-    const Seconds queueTime = settings.targetQueueTime.value_or(fleet.queue.maxDelay + scenario.target.latency / 10);
+    const int planned = fleet.pools[modelPool].planned;
+    const Seconds queueTime =
+        settings.targetQueueTime.value_or(fleet.path.batcher().maxDelay + scenario.target.latency / 10);
     PoolScaling scaling{.minMachines = planned,
                         .maxMachines = planned,
                         .metric = settings.metric,
-                        .targetRate = roundedTarget(fleet.serverThroughput() * settings.targetLoad),
+                        .targetRate = roundedTarget(fleet.path.throughputOf(modelPool) * settings.targetLoad),
                         .targetQueueTime = microseconds(std::max(1.0, std::round(inMicroseconds(queueTime)))),
                         .metricWindow = {std::round(settings.metricWindow.value)},
                         .scaleDownWindow = {std::round(settings.scaleDownWindow.value)}};
@@ -49,19 +50,20 @@ PoolScaling serverScaling(const Scenario& scenario, const ReplayFleet& fleet) {
 
 } // namespace
 
-PoolScaling scalingOf(const Scenario& scenario, const ReplayFleet& fleet, PoolRole pool) {
+PoolScaling scalingOf(const Scenario& scenario, const ReplayFleet& fleet, PoolId pool) {
     const PoolScaling servers = serverScaling(scenario, fleet);
-    if (pool == PoolRole::Servers)
+    if (pool == modelPool)
         return servers;
     const AutoscalerSettings& settings = scenario.replay.autoscaler;
-    const int planned = fleet.gateways.planned;
+    const int planned = fleet.pools[pool].planned;
     PoolScaling scaling{.minMachines = planned,
                         .maxMachines = planned,
-                        .targetRate = fleet.gatewayThroughput() * scenario.target.cpuLimit,
+                        .targetRate = fleet.path.throughputOf(pool) * scenario.target.cpuLimit,
                         .metricWindow = cpuMetricWindow,
                         .scaleDownWindow = servers.scaleDownWindow};
-    if (settings.enabled && planned > 0) {
-        const double growth = std::max<double>(defaultGrowth, 1.0 * servers.maxMachines / fleet.servers.planned);
+    if (settings.enabled) {
+        const double growth =
+            std::max<double>(defaultGrowth, 1.0 * servers.maxMachines / fleet.pools[modelPool].planned);
         setPoolBounds(scaling, settings.minGateways, std::min(planned, 1 + scenario.target.spares),
                       settings.maxGateways.value_or(grownCount(planned, growth)));
     }

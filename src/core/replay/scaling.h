@@ -6,14 +6,6 @@
 
 namespace inferplan {
 
-/// The machines that run the model, or those that preprocess for them.
-enum class PoolRole { Servers, Gateways };
-
-template <>
-struct EnumNames<PoolRole> {
-    static constexpr std::string_view names[] = {"servers", "gateways"};
-};
-
 /// One pool's autoscaler with nothing left open, rounded as Kubernetes holds it. The replay plays these figures and
 /// the export writes them. A fixed pool has its planned count as both bounds.
 struct PoolScaling {
@@ -27,7 +19,7 @@ struct PoolScaling {
 };
 
 /// Preprocessing servers always follow their load, which Kubernetes sees as CPU use.
-[[nodiscard]] PoolScaling scalingOf(const Scenario& scenario, const ReplayFleet& fleet, PoolRole pool);
+[[nodiscard]] PoolScaling scalingOf(const Scenario& scenario, const ReplayFleet& fleet, PoolId pool);
 
 /// A pool's metric as its autoscaler sees it: a mean over the metric's window, which shows a change late.
 class ScalingMeter {

@@ -1,11 +1,12 @@
 #include "core/replay/timeline.h"
 
+#include "core/network/network.h"
 #include "core/replay/limits.h"
 #include "core/replay/machinegroup.h"
-#include "core/replay/pipeline.h"
 #include "core/traffic/playback.h"
 
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 namespace inferplan {
@@ -42,21 +43,18 @@ private:
     void blameMisses(Seconds elapsed);
     void strikeIncidents();
     void scale();
-    void resize(int lostServers);
+    void resize(const MachineCounts& lost = {});
     void openSample();
     void closeSample();
-    [[nodiscard]] PerSecond capacity() const { return m_fleet.throughput(m_servers.ready(), m_gateways.ready()); }
+    [[nodiscard]] PerSecond capacity() const { return m_fleet.throughput(m_ready); }
 
     const Scenario& m_scenario;
     const ReplayFleet& m_fleet;
-    PoolScaling m_serverScaling;
-    PoolScaling m_gatewayScaling;
     Playback m_playback;
-    Pipeline m_pipeline;
-    MachineGroup m_servers;
-    MachineGroup m_gateways;
-    ScalingMeter m_serverMeter;
-    ScalingMeter m_gatewayMeter;
+    Network m_network;
+    std::vector<MachineGroup> m_groups; ///< These three have an element for each pool.
+    std::vector<ScalingMeter> m_meters;
+    MachineCounts m_ready;
     Timeline m_timeline;
     Histogram m_allLatencies;
     Seconds m_now;
@@ -64,34 +62,34 @@ private:
     Seconds m_nextSample;
     std::size_t m_nextIncident = 0;
     RequestCounts m_lastBlamed;
-    std::optional<PoolRole> m_blamed; ///< Empty while no request is late or dropped.
+    std::optional<PoolId> m_blamed; ///< Empty while no request is late or dropped.
     RequestCounts m_lastSample;
 };
 
 Run::Run(const Scenario& scenario, const ReplayFleet& fleet, const Schedule& schedule, Period period)
     : m_scenario(scenario),
       m_fleet(fleet),
-      m_serverScaling(scalingOf(scenario, fleet, PoolRole::Servers)),
-      m_gatewayScaling(scalingOf(scenario, fleet, PoolRole::Gateways)),
       m_playback(scenario, schedule, period),
-      // A camera stays with one machine, so cameras load the machines as evenly as taking turns does.
-      m_pipeline(fleet,
-                 scenario.traffic.pattern.shape == Shape::Cameras ? Balancing::RoundRobin : scenario.traffic.balancing,
-                 scenario.target.latency),
-      m_servers(startingGroup(scenario, m_serverScaling, schedule.usualRateAt(period.from))),
-      m_gateways(startingGroup(scenario, m_gatewayScaling, schedule.usualRateAt(period.from))),
-      m_serverMeter(m_serverScaling, period.from, schedule.usualRateAt(period.from)),
-      m_gatewayMeter(m_gatewayScaling, period.from, schedule.usualRateAt(period.from)),
+      m_network(fleet.path, balancingOf(scenario.traffic.pattern, scenario.traffic.balancing), scenario.target.latency,
+                limits::maxBacklog),
+      m_ready(fleet.pools.size()),
       m_timeline{period, sampleInterval(period.length())},
       m_now(period.from),
       m_nextSync(period.from + Autoscaler::syncPeriod) {
+    for (PoolId pool = 0; pool < fleet.pools.size(); ++pool) {
+        const PoolScaling scaling = scalingOf(scenario, fleet, pool);
+        m_groups.push_back(startingGroup(scenario, scaling, schedule.usualRateAt(period.from)));
+        m_meters.emplace_back(scaling, period.from, schedule.usualRateAt(period.from));
+    }
+    m_timeline.missedAt.resize(fleet.pools.size());
     for (const Incident& incident : scenario.replay.incidents) {
         if (const Seconds at = schedule.timeOf(incident); at >= period.from && at < period.to) {
             auto& played = m_timeline.incidents;
-            played.insert(std::ranges::upper_bound(played, at, {}, &PlayedIncident::at), {incident, at});
+            played.insert(std::ranges::upper_bound(played, at, {}, &PlayedIncident::at),
+                          {incident, at, MachineCounts(fleet.pools.size())});
         }
     }
-    resize(0);
+    resize();
 }
 
 Timeline Run::play(const ReplayControl& control) {
@@ -105,7 +103,7 @@ Timeline Run::play(const ReplayControl& control) {
             break;
         if (m_now >= m_nextSync)
             scale();
-        resize(0);
+        resize();
         strikeIncidents();
         if (m_now >= m_nextSample) {
             closeSample();
@@ -115,21 +113,21 @@ Timeline Run::play(const ReplayControl& control) {
         if (control.progress && hundredths > std::exchange(hundredthsTold, hundredths))
             control.progress(hundredths / 100.0);
     }
-    m_pipeline.drain();
+    m_network.drain();
     blameMisses({});
     closeSample();
-    m_timeline.counts = m_pipeline.counts();
+    m_timeline.counts = m_network.counts();
     if (m_allLatencies.count() > 0)
         m_timeline.latency = m_allLatencies.quantile(m_scenario.target.percentile);
-    m_timeline.longestStay = m_pipeline.longestStay();
-    m_timeline.serverUsage = m_servers.usage();
-    m_timeline.gatewayUsage = m_gateways.usage();
+    m_timeline.longestStay = {m_network.batches().longestStay};
+    std::ranges::transform(m_groups, std::back_inserter(m_timeline.usage), &MachineGroup::usage);
     return std::move(m_timeline);
 }
 
 Seconds Run::nextStop() const {
     Seconds stop = std::min({m_nextSync, m_nextSample, m_timeline.period.to});
-    stop = std::min({stop, m_servers.nextReadyTime().value_or(stop), m_gateways.nextReadyTime().value_or(stop)});
+    for (const MachineGroup& group : m_groups)
+        stop = std::min(stop, group.nextReadyTime().value_or(stop));
     return m_nextIncident < m_timeline.incidents.size() ? std::min(stop, m_timeline.incidents[m_nextIncident].at)
                                                         : stop;
 }
@@ -137,24 +135,25 @@ Seconds Run::nextStop() const {
 void Run::playUntil(Seconds until, const std::stop_token& stop) {
     ReplaySample& sample = m_timeline.samples.back();
     sample.capacity = std::min(sample.capacity, capacity());
-    sample.servers = std::min(sample.servers, m_servers.ready());
-    sample.gateways = std::min(sample.gateways, m_gateways.ready());
-    sample.starting = std::max(sample.starting, m_servers.starting());
-    m_servers.rent(until - m_now, m_pipeline.draining());
-    m_gateways.rent(until - m_now, 0);
+    sample.starting = std::max(sample.starting, m_groups[modelPool].starting());
+    for (PoolId pool = 0; pool < m_groups.size(); ++pool) {
+        sample.machines[pool] = std::min(sample.machines[pool], m_ready[pool]);
+        // Preprocessing servers drain within milliseconds, which is not worth a whole period's rent.
+        m_groups[pool].rent(until - m_now, pool == modelPool ? m_network.draining(pool) : 0);
+    }
 
     // Reading the backlog visits every machine, so it is read once for about this many requests.
-    const std::size_t between = std::max(64, 16 * m_servers.ready());
+    const std::size_t between = std::max(256, 16 * std::reduce(m_ready.begin(), m_ready.end()));
     for (auto times = m_playback.next(until, between); !times.empty() && !stop.stop_requested();
          times = m_playback.next(until, between)) {
-        m_pipeline.offer(times);
+        m_network.offer(times);
         // The last one has only just arrived, and has not had its chance to start.
-        noteBacklog({times.back()}, std::max<std::uint64_t>(m_pipeline.backlog(), 1) - 1);
+        noteBacklog({times.back()}, std::max<std::uint64_t>(m_network.backlog(), 1) - 1);
     }
     if (stop.stop_requested())
         throw Cancelled{};
-    m_pipeline.runUntil(until);
-    noteBacklog(until, m_pipeline.backlog());
+    m_network.runUntil(until);
+    noteBacklog(until, m_network.backlog());
     blameMisses(until - m_now);
     m_now = until;
 }
@@ -172,16 +171,15 @@ void Run::noteBacklog(Seconds time, std::uint64_t backlog) {
 
 /// The pool with the least capacity is to blame. It stays so while its backlog drains, even into the other pool.
 void Run::blameMisses(Seconds elapsed) {
-    const RequestCounts last = std::exchange(m_lastBlamed, m_pipeline.counts());
+    const RequestCounts last = std::exchange(m_lastBlamed, m_network.counts());
     const std::uint64_t missed = m_lastBlamed.missed() - last.missed();
     if (missed == 0) {
         m_blamed.reset();
         return;
     }
     if (!m_blamed || static_cast<double>(m_lastBlamed.requests - last.requests) > capacity() * elapsed)
-        m_blamed = capacity() < m_fleet.serverThroughput() * m_servers.ready() ? PoolRole::Gateways : PoolRole::Servers;
-    if (m_blamed == PoolRole::Gateways)
-        m_timeline.missedAtGateways += missed;
+        m_blamed = m_fleet.bottleneck(m_ready);
+    m_timeline.missedAt[*m_blamed] += missed;
 }
 
 void Run::strikeIncidents() {
@@ -189,34 +187,37 @@ void Run::strikeIncidents() {
     for (; m_nextIncident < incidents.size() && incidents[m_nextIncident].at <= m_now; ++m_nextIncident) {
         PlayedIncident& played = incidents[m_nextIncident];
         if (played.incident.kind == IncidentKind::MachineLost) {
-            played.lostServers = m_servers.lose(played.incident.machines, m_now);
+            played.lost[modelPool] = m_groups[modelPool].lose(played.incident.machines, m_now);
         } else if (played.incident.kind == IncidentKind::SpotReclaimed) {
-            const double share = spotShareOf(m_scenario);
-            played.lostServers = m_servers.lose(spotAllowance(m_servers.ready(), share), m_now);
-            played.lostGateways = m_gateways.lose(spotAllowance(m_gateways.ready(), share), m_now);
+            for (PoolId pool = 0; pool < m_groups.size(); ++pool)
+                played.lost[pool] = m_groups[pool].lose(spotAllowance(m_ready[pool], spotShareOf(m_scenario)), m_now);
         }
-        resize(played.lostServers);
+        resize(played.lost);
     }
 }
 
 void Run::scale() {
     m_nextSync += Autoscaler::syncPeriod;
     // Neither Triton's counters nor CPU use can show the requests that still wait to be preprocessed.
-    const ScalingMeter::Reading reading{m_now, static_cast<double>(m_pipeline.reachedServers()),
-                                        static_cast<double>(m_pipeline.counts().served), m_pipeline.totalQueueTime()};
-    m_servers.scale(m_now, m_serverMeter.ratio(reading, m_servers.ready()));
-    if (m_fleet.gateways.planned > 0)
-        m_gateways.scale(m_now, m_gatewayMeter.ratio(reading, m_gateways.ready()));
+    const BatchCounts& batches = m_network.batches();
+    const ScalingMeter::Reading reading{m_now,
+                                        static_cast<double>(batches.offered),
+                                        static_cast<double>(m_network.counts().served),
+                                        {batches.waitedSeconds}};
+    for (PoolId pool = 0; pool < m_groups.size(); ++pool)
+        m_groups[pool].scale(m_now, m_meters[pool].ratio(reading, m_ready[pool]));
 }
 
-void Run::resize(int lostServers) {
-    m_servers.admitStarted(m_now);
-    m_gateways.admitStarted(m_now);
-    m_pipeline.resize(m_servers.ready(), m_gateways.ready(), lostServers, m_now);
+void Run::resize(const MachineCounts& lost) {
+    for (PoolId pool = 0; pool < m_groups.size(); ++pool) {
+        m_groups[pool].admitStarted(m_now);
+        m_ready[pool] = m_groups[pool].ready();
+        m_network.resize(pool, m_ready[pool], ofPool(lost, pool));
+    }
 }
 
 void Run::openSample() {
-    m_timeline.samples.push_back({m_now, {}, capacity(), m_servers.ready(), m_gateways.ready()});
+    m_timeline.samples.push_back({m_now, {}, capacity(), m_ready});
     m_nextSample = m_now + m_timeline.interval;
     // A sliver at the end would have too few requests for a rate, so it joins this sample.
     if (m_timeline.period.to - m_nextSample < m_timeline.interval / 2)
@@ -224,11 +225,11 @@ void Run::openSample() {
 }
 
 void Run::closeSample() {
-    const RequestCounts last = std::exchange(m_lastSample, m_pipeline.counts());
+    const RequestCounts last = std::exchange(m_lastSample, m_network.counts());
     ReplaySample& sample = m_timeline.samples.back();
     sample.traffic = static_cast<double>(m_lastSample.requests - last.requests) / (m_now - sample.time);
     sample.dropped = m_lastSample.dropped - last.dropped;
-    if (Histogram& latencies = m_pipeline.latencies(); latencies.count() > 0) {
+    if (Histogram& latencies = m_network.latencies(); latencies.count() > 0) {
         sample.latency = latencies.quantile(m_scenario.target.percentile);
         m_allLatencies.merge(latencies);
         latencies.clear();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/replay/requestcounts.h"
+#include "core/network/requestcounts.h"
 #include "core/replay/scaling.h"
 #include "core/traffic/schedule.h"
 
@@ -13,8 +13,7 @@ struct ReplaySample {
     Seconds time;       ///< The start of the interval.
     PerSecond traffic;  ///< The mean over the interval.
     PerSecond capacity; ///< The capacity and the ready machines are the interval's lowest, so that a loss shows.
-    int servers = 0;
-    int gateways = 0;
+    MachineCounts machines;
     int starting = 0; ///< The starting servers and the backlog are the interval's highest.
     std::uint64_t backlog = 0;
     std::uint64_t dropped = 0;
@@ -25,8 +24,7 @@ struct ReplaySample {
 struct PlayedIncident {
     Incident incident;
     Seconds at;
-    int lostServers = 0;
-    int lostGateways = 0;
+    MachineCounts lost;
 };
 
 /// What happened to a fleet during a period. Requests that still wait at its end are served after it.
@@ -41,9 +39,8 @@ struct Timeline {
     Seconds maxBacklogAt;
     std::optional<Seconds> maxBacklogWork; ///< How long the fleet of that moment needs for it.
     Seconds longestStay;                   ///< The longest that a request spent in a batcher, waiting and running.
-    std::uint64_t missedAtGateways = 0;    ///< The late and dropped requests that a lack of preprocessing caused.
-    Usage serverUsage;
-    Usage gatewayUsage;
+    std::vector<std::uint64_t> missedAt;   ///< The late and dropped requests that each pool caused.
+    std::vector<Usage> usage;              ///< How long each pool was rented at each of its sizes.
 };
 
 struct ReplayControl {

@@ -26,19 +26,19 @@ constexpr SpotLabel spotLabels[] = {{"aws", "eks.amazonaws.com/capacityType", "S
                                     {"gcp", "cloud.google.com/gke-spot", "true"},
                                     {"azure", "kubernetes.azure.com/scalesetpriority", "spot"}};
 
-std::string podsName(const Deployment& deployment, PoolRole role) {
-    return deployment.name + (role == PoolRole::Servers ? "-server" : "-gateway");
+std::string podsName(const Deployment& deployment, PoolId role) {
+    return deployment.name + (role == modelPool ? "-server" : "-gateway");
 }
 
 std::string inThousandths(double value) {
     return fmt::format("{:.0f}m", std::max(1.0, 1000 * value));
 }
 
-YamlTemplate poolTemplate(const Deployment& deployment, PoolRole role) {
+YamlTemplate poolTemplate(const Deployment& deployment, PoolId role) {
     YamlTemplate yaml;
     yaml.set("name", podsName(deployment, role))
-        .setFlag("server", role == PoolRole::Servers)
-        .setFlag("gateway", role == PoolRole::Gateways);
+        .setFlag("server", role == modelPool)
+        .setFlag("gateway", role == preprocessingPool);
     return yaml;
 }
 
@@ -89,7 +89,7 @@ void setRequest(YamlTemplate& yaml, const std::string& container, const Resource
 std::string poolYaml(const Deployment& deployment, const PodPool& pool) {
     const Option& option = deployment.option;
     const DeploymentSettings settings = withDefaults(deployment.scenario.deployment);
-    const std::string servers = podsName(deployment, PoolRole::Servers);
+    const std::string servers = podsName(deployment, modelPool);
     const std::string headless = servers + "-headless";
     const bool onVolume = settings.modelStore.empty();
     YamlTemplate yaml = poolTemplate(deployment, pool.role);
@@ -185,7 +185,7 @@ std::string adapterValuesYaml(const Deployment& deployment) {
 std::string podMonitorYaml(const Deployment& deployment) {
     // Four scrapes in the window leave a rate even when one of them fails.
     const double interval = std::min(30.0, std::floor(deployment.servers.scaling.metricWindow.value / 4));
-    return poolTemplate(deployment, PoolRole::Servers)
+    return poolTemplate(deployment, modelPool)
         .set("interval", fmt::format("{:.0f}s", interval))
         .fill("podmonitor.yaml");
 }

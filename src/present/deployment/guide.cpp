@@ -37,7 +37,7 @@ std::string engineShapes(const Deployment& deployment, int batch) {
 
 void addEngineSteps(const Deployment& deployment, GuideSteps& steps) {
     const Option& option = deployment.option;
-    const Gpu& gpu = *option.servers.instance().gpu;
+    const Gpu& gpu = *option.servers().instance().gpu;
     const int usualBatch = std::max(1, static_cast<int>(std::lround(option.queueResult->meanBatch)));
     steps.add(phrase("Build the TensorRT engine on the {} itself, in the server's image. An engine is tied to a GPU "
                      "architecture (here {}, compute capability {}) and to a TensorRT version. The first command "

@@ -15,7 +15,7 @@ std::string poolScalingText(const Deployment& deployment, const PodPool& pool) {
         return phrase("Fixed at {}", formatWhole(scaling.minMachines));
     const std::string min = formatWhole(scaling.minMachines);
     const std::string max = formatWhole(scaling.maxMachines);
-    if (pool.role == PoolRole::Gateways)
+    if (pool.role == preprocessingPool)
         return phrase("{} to {}, aiming at {} busy vCPUs each", min, max,
                       formatNumber(deployment.gatewayTargetVcpus()));
     const std::string window = formatTime(scaling.metricWindow);
@@ -46,7 +46,7 @@ Table deployedSettings(const Deployment& deployment) {
                  {phrase("Model instances"), instances},
                  {phrase("Queue limit"), queueLimitText(deployment)}}};
     for (const PodPool& pool : deployment.pools())
-        table.rows.push_back({capitalised(displayName(pool.role)), poolScalingText(deployment, pool)});
+        table.rows.push_back({capitalised(poolName(pool.role)), poolScalingText(deployment, pool)});
     return table;
 }
 
@@ -55,7 +55,7 @@ std::vector<std::string> deploymentCaveats(const Deployment& deployment) {
     std::vector<std::string> caveats;
     if (deployment.replay)
         caveats = replayCaveats(scenario, *deployment.replay);
-    if (const int min = deployment.servers.scaling.minMachines; min < deployment.option.servers.count) {
+    if (const int min = deployment.servers.scaling.minMachines; min < deployment.option.servers().count) {
         caveats.push_back(phrase("The autoscaler may shrink this fleet to {}, and a quicker rise than the replay's "
                                  "then misses the target until more have started.",
                                  formatCount(min, phrase("server"))));

@@ -30,10 +30,10 @@ std::optional<Link> nvlinkFor(const Gpu& gpu, const Catalog& catalog) {
 }
 
 std::vector<Link> linksOf(const Option& gpu, const Catalog& catalog) {
-    const Instance& server = gpu.servers.instance();
+    const Instance& server = gpu.servers().instance();
     std::vector<Link> links;
-    if (gpu.gateways)
-        links.push_back(networkLink(gpu.gateways->instance()));
+    if (gpu.preprocessingServers())
+        links.push_back(networkLink(gpu.preprocessingServers()->instance()));
     links.push_back(networkLink(server));
     const std::string pcie =
         phrase("PCIe {} ×{} to the {}", server.gpu->pcieGeneration, pcieLanesOf(server), deviceName(gpu));
@@ -124,7 +124,7 @@ Blocks dataPathsTopic(const ExplainedPlan& plan, const Option& gpu) {
     return {dataPathFinding(plan.scenario, gpu), dataPathChart(plan.scenario, gpu), linkTable(plan, gpu),
             footnote({phrase("Networks are taken at their baseline rate, not their burst. Weights travel once, when "
                              "a server starts."),
-                      gpu.servers.instance().pcieLanes ? "" : phrase("This type's 16 PCIe lanes are assumed.")})};
+                      gpu.servers().instance().pcieLanes ? "" : phrase("This type's 16 PCIe lanes are assumed.")})};
 }
 
 } // namespace inferplan

@@ -23,7 +23,7 @@ std::string launchName(const ExplainedPlan& plan, int batch) {
 }
 
 Paragraph fillingFinding(const ExplainedPlan& plan, const Option& option) {
-    const Gpu& gpu = *option.servers.instance().gpu;
+    const Gpu& gpu = *option.servers().instance().gpu;
     const Launch launch = plan.launch();
     const auto waves = wavesOf(launch, gpu);
     const std::string name = launchName(plan, option.queue.maxBatch);
@@ -110,7 +110,7 @@ Chart occupancyChart(const Launch& launch, const Gpu& gpu) {
 } // namespace
 
 Blocks fillingTopic(const ExplainedPlan& plan, const Option& gpu) {
-    const Gpu& chip = *gpu.servers.instance().gpu;
+    const Gpu& chip = *gpu.servers().instance().gpu;
     return {fillingFinding(plan, gpu), occupancyChart(plan.launch(), chip), fillingTable(plan.launch(), chip)};
 }
 

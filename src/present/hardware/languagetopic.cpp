@@ -16,7 +16,7 @@ std::vector<NamedHost> hostsOf(const ExplainedPlan& plan, const LanguageModel& m
     std::vector<NamedHost> hosts;
     for (const Side side : {Side::Cpu, Side::Gpu}) {
         const Option* option = plan.option(side);
-        const auto planned = option ? decodeHost(model, plan.contextTokens(), option->servers.offer) : std::nullopt;
+        const auto planned = option ? decodeHost(model, plan.contextTokens(), option->servers().offer) : std::nullopt;
         if (planned)
             hosts.push_back({phrase("This plan's {}", displayName(side)), *planned});
         const auto cheapest =
@@ -78,7 +78,7 @@ std::string sizeSentence(const ExplainedPlan& plan, const LanguageModel& model) 
 
 std::string ceilingSentence(const ExplainedPlan& plan, const LanguageModel& model) {
     const Option* gpu = plan.option(Side::Gpu);
-    const auto host = gpu ? decodeHost(model, plan.contextTokens(), gpu->servers.offer) : std::nullopt;
+    const auto host = gpu ? decodeHost(model, plan.contextTokens(), gpu->servers().offer) : std::nullopt;
     const std::string read = model.activeParameters < model.parameters
                                  ? phrase("the {} active ones", formatLarge(model.activeParameters))
                                  : phrase("all the weights");

@@ -34,7 +34,7 @@ std::string fitSentence(const Option& option) {
 }
 
 std::string migSentence(const Option& option) {
-    const Gpu& gpu = *option.servers.instance().gpu;
+    const Gpu& gpu = *option.servers().instance().gpu;
     const auto slice = migSliceMemory(gpu);
     if (!slice)
         return phrase("This GPU has no MIG.");

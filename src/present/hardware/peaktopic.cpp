@@ -11,7 +11,7 @@ std::string clockText(PerSecond clock) {
 }
 
 std::string unitsCell(const Option& option) {
-    const Instance& instance = option.servers.instance();
+    const Instance& instance = option.servers().instance();
     if (!instance.gpu) {
         return phrase("{} = {} of {}", formatCount(instance.vcpus, "vCPU"),
                       formatCount(instance.physicalCores(), phrase("core")), instance.cpu->microarchitecture);
@@ -22,7 +22,7 @@ std::string unitsCell(const Option& option) {
 }
 
 std::string fp32Cell(const Option& option) {
-    const Instance& instance = option.servers.instance();
+    const Instance& instance = option.servers().instance();
     if (const auto& gpu = instance.gpu) {
         return phrase("{} lanes × 2 × {} = {} a GPU", formatWhole(laneCount(*gpu)), clockText(gpu->clock),
                       formatFlopsRate(lanePeak(*gpu)));
@@ -42,7 +42,7 @@ std::string instructionsFor(const Cpu& cpu, Precision precision) {
 }
 
 std::string narrowCell(const Option& option) {
-    const Instance& instance = option.servers.instance();
+    const Instance& instance = option.servers().instance();
     std::vector<std::string> parts;
     for (const Precision precision : allPrecisions) {
         const auto peak = machinePeak(instance, precision);
@@ -86,7 +86,7 @@ std::string unitsNeededText(const Achieved& achieved, const Option& option) {
     const std::string share = formatShare(achieved.share);
     if (option.side == Side::Gpu)
         return phrase("{} × {} at {} of its peak", formatNumber(achieved.unitsNeeded, 2), deviceName(option), share);
-    const double vcpus = achieved.unitsNeeded * option.servers.instance().threadsPerCore;
+    const double vcpus = achieved.unitsNeeded * option.servers().instance().threadsPerCore;
     return phrase("{} ({}) at {} of their peak", formatCount(achieved.unitsNeeded, phrase("CPU core")),
                   formatCount(vcpus, "vCPU"), share);
 }

@@ -109,9 +109,9 @@ void addGpuLevels(Table& table, const Instance& instance) {
 Table memoryLevels(const ExplainedPlan& plan) {
     Table table{.columns = {{phrase("Memory level")}, {phrase("Size"), true}, {phrase("Bandwidth"), true}}};
     if (const Option* gpu = plan.option(Side::Gpu))
-        addGpuLevels(table, gpu->servers.instance());
+        addGpuLevels(table, gpu->servers().instance());
     if (const Option* cpu = plan.option(Side::Cpu)) {
-        const Instance& instance = cpu->servers.instance();
+        const Instance& instance = cpu->servers().instance();
         const auto bandwidth = memoryBandwidth(instance);
         table.rows.push_back({phrase("CPU machine"), binarySize(instance.memory),
                               bandwidth ? phrase("its share: {}", formatBandwidth(*bandwidth)) : phrase("not known")});

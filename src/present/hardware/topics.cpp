@@ -85,7 +85,7 @@ Launch ExplainedPlan::launch() const {
     if (!gpu)
         return {};
     const Layer overInput{.outputValues = inputBytes(scenario.model, TensorType::Uint8).value};
-    return typicalLaunch(layer() ? *layer() : overInput, gpu->queue.maxBatch, gpu->servers.instance().gpu->sms);
+    return typicalLaunch(layer() ? *layer() : overInput, gpu->queue.maxBatch, gpu->servers().instance().gpu->sms);
 }
 
 Section explainTopic(Topic topic, const ExplainedPlan& plan) {

@@ -11,7 +11,7 @@ Paragraph footnote(const std::vector<std::string>& sentences) {
 }
 
 std::string deviceName(const Option& option) {
-    const Instance& instance = option.servers.instance();
+    const Instance& instance = option.servers().instance();
     return shortName(instance.gpu ? instance.gpu->name : instance.name);
 }
 
@@ -40,7 +40,7 @@ Table sideColumns(const ExplainedPlan& plan, const std::vector<SideRow>& rows) {
     const std::vector<const Option*> options = plan.options();
     Table table{.columns = {Column{}}};
     for (const Option* option : options)
-        table.columns.push_back({displayName(option->side) + ": " + shortName(option->servers.instance().name)});
+        table.columns.push_back({displayName(option->side) + ": " + shortName(option->servers().instance().name)});
     for (const SideRow& row : rows) {
         std::vector<std::string>& cells = table.rows.emplace_back(1, row.title);
         for (const Option* option : options)

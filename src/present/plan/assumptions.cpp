@@ -114,7 +114,7 @@ Table inputsTable(const Scenario& scenario, const Catalog& catalog) {
     return table;
 }
 
-void addPriceRows(Table& table, const Tier& tier, Pricing pricing) {
+void addPriceRows(Table& table, const Pool& tier, Pricing pricing) {
     const RegionPrice& listing = *tier.offer.listing;
     const Instance& instance = tier.instance();
     const OwnOrigin* own = listing.ownUnder(pricing);
@@ -154,9 +154,9 @@ Table sourcesTable(const Scenario& scenario, const Comparison& comparison) {
         table.rows.push_back({phrase("{} batch times", displayName(side)),
                               joined({displayName(service.basis), range, side == Side::Gpu ? transfers : ""}, "; "),
                               sourceOf(service).empty() ? meaningOf(service.basis) : sourceOf(service)});
-        addPriceRows(table, plan->option.servers, scenario.market.pricing);
-        if (plan->option.gateways)
-            addPriceRows(table, *plan->option.gateways, scenario.market.pricing);
+        addPriceRows(table, plan->option.servers(), scenario.market.pricing);
+        if (plan->option.preprocessingServers())
+            addPriceRows(table, *plan->option.preprocessingServers(), scenario.market.pricing);
     }
     return table;
 }

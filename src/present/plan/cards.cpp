@@ -25,7 +25,7 @@ std::string fleetWithPrecision(const Option& option) {
     return fleetName(option) + ", " + displayName(option.precision);
 }
 
-std::string tierTooltip(const Tier& tier) {
+std::string tierTooltip(const Pool& tier) {
     const Instance& instance = tier.instance();
     return phrase("{}: {}, {} on {}, {} each in {}", tierName(tier), chipName(instance),
                   formatCount(instance.vcpus, "vCPU"), formatCount(instance.physicalCores(), phrase("core")),
@@ -114,13 +114,13 @@ Fact computeFact(const Working& working, const Option& option) {
     if (option.side == Side::Gpu) {
         return {"compute", phrase("Preprocessing takes {}", formatCount(option.preprocessVcpus, "vCPU")),
                 stepsTooltip(working.compute(),
-                             option.gateways
+                             option.preprocessingServers()
                                  ? phrase("It runs on the gateways.")
                                  : phrase("It runs on the GPU machines, which each keep {} vCPUs for the server.",
                                           serverVcpus))};
     }
-    const Instance& instance = option.servers.instance();
-    const double count = option.servers.count;
+    const Instance& instance = option.servers().instance();
+    const double count = option.servers().count;
     return {"compute",
             phrase("{} on {}", formatCount(count * instance.vcpus, "vCPU"),
                    formatCount(count * instance.physicalCores(), phrase("core"))),
@@ -172,7 +172,8 @@ Card cardFor(Side side, const Scenario& scenario, const Comparison& comparison, 
     const Option& option = plan->option;
     card.fleet = fleetWithPrecision(option);
     card.fleetTooltip =
-        joined({tierTooltip(option.servers), option.gateways ? tierTooltip(*option.gateways) : "",
+        joined({tierTooltip(option.servers()),
+                option.preprocessingServers() ? tierTooltip(*option.preprocessingServers()) : "",
                 phrase("Each count includes {}.", formatCount(scenario.target.spares, phrase("spare")))},
                "\n");
     card.basis = basisFact(*plan);

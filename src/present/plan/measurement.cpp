@@ -86,7 +86,7 @@ std::string trtexecItemShape(const std::vector<int>& shape) {
 }
 
 Measurement measurementFor(const Scenario& scenario, const Option& option) {
-    const Instance& instance = option.servers.instance();
+    const Instance& instance = option.servers().instance();
     const Runtime runtime = option.service.runtime;
     const bool onCpu = option.side == Side::Cpu;
     // onnxruntime_perf_test runs a free batch axis at 1, and does not print it.

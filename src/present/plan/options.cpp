@@ -17,15 +17,15 @@ std::optional<double> latencyMsOf(const Option& option) {
 }
 
 std::vector<std::string> optionCsvRow(const Option& option) {
-    const Instance& instance = option.servers.instance();
+    const Instance& instance = option.servers().instance();
     return {instance.name,
             std::string(nameOf(option.side)),
             instance.provider,
-            option.servers.offer.listing->region,
+            option.servers().offer.listing->region,
             std::string(nameOf(option.precision)),
-            csvNumber(option.servers.count),
-            option.gateways ? option.gateways->instance().name : "",
-            csvNumber(option.gateways ? option.gateways->count : 0),
+            csvNumber(option.servers().count),
+            option.preprocessingServers() ? option.preprocessingServers()->instance().name : "",
+            csvNumber(option.preprocessingServers() ? option.preprocessingServers()->count : 0),
             csvNumber(option.queue.maxBatch),
             csvNumber(inMilliseconds(option.queue.maxDelay)),
             csvNumber(option.queueResult->meanBatch),
@@ -62,7 +62,7 @@ OptionsTable optionsTable(const Scenario& scenario, std::span<const Option> opti
         const bool fits = option.shortfall != Shortfall::Memory;
         const auto price = [fits](Dollars cost) { return fits ? formatMoney(cost) : std::string(noFigure); };
         result.table.rows.push_back(
-            {fits ? fleetName(option) : option.servers.instance().name, displayName(option.side),
+            {fits ? fleetName(option) : option.servers().instance().name, displayName(option.side),
              displayName(option.precision), price(option.cost.perMonth), price(option.cost.perMillion),
              option.latency ? formatTime(option.latency->atTarget) : std::string(noFigure),
              formatWhole(option.queue.maxBatch), displayName(option.bottleneck), displayName(option.service.basis),

@@ -10,7 +10,7 @@
 namespace inferplan {
 namespace {
 
-std::vector<std::string> billRow(const Tier& tier, std::string job) {
+std::vector<std::string> billRow(const Pool& tier, std::string job) {
     const Instance& instance = tier.instance();
     return {instance.name,
             tier.offer.listing->region,
@@ -24,11 +24,9 @@ std::vector<std::string> billRow(const Tier& tier, std::string job) {
 std::string computeRented(const Option& option) {
     double vcpus = 0;
     double cores = 0;
-    for (const Tier* tier : {&option.servers, option.gateways ? &*option.gateways : nullptr}) {
-        if (tier) {
-            vcpus += static_cast<double>(tier->count) * tier->instance().vcpus;
-            cores += static_cast<double>(tier->count) * tier->instance().physicalCores();
-        }
+    for (const Pool& pool : option.pools) {
+        vcpus += static_cast<double>(pool.count) * pool.instance().vcpus;
+        cores += static_cast<double>(pool.count) * pool.instance().physicalCores();
     }
     return phrase("{} on {}", formatCount(vcpus, "vCPU"), formatCount(cores, phrase("core")));
 }
@@ -105,14 +103,15 @@ Table billOfMachines(const Option& option) {
                  {phrase("Count"), true},
                  {phrase("Each"), true},
                  {phrase("Per month"), true}}};
-    table.rows = {
-        billRow(option.servers, option.gateways ? phrase("runs the model") : phrase("preprocesses, runs the model"))};
-    if (option.gateways)
-        table.rows.push_back(billRow(*option.gateways, phrase("preprocesses (gateway)")));
+    table.rows = {billRow(option.servers(), option.preprocessingServers() ? phrase("runs the model")
+                                                                          : phrase("preprocesses, runs the model"))};
+    if (option.preprocessingServers())
+        table.rows.push_back(billRow(*option.preprocessingServers(), phrase("preprocesses (gateway)")));
     table.emphasisedRow = table.rows.size();
     table.rows.push_back({phrase("Total"), "", "", "",
-                          formatWhole(option.servers.count + (option.gateways ? option.gateways->count : 0)), "",
-                          formatMoney(option.cost.perMonth)});
+                          formatWhole(option.servers().count +
+                                      (option.preprocessingServers() ? option.preprocessingServers()->count : 0)),
+                          "", formatMoney(option.cost.perMonth)});
     return table;
 }
 

@@ -14,7 +14,7 @@ namespace inferplan {
 namespace {
 
 std::string fleetWithKind(const Scenario& scenario, const Option& option) {
-    const std::string region = scenario.market.provider == anyChoice ? option.servers.offer.listing->region : "";
+    const std::string region = scenario.market.provider == anyChoice ? option.servers().offer.listing->region : "";
     return fmt::format("{} ({})", fleetName(option),
                        joined({displayName(option.side), displayName(option.precision), region}, ", "));
 }
@@ -70,7 +70,7 @@ Seconds roundedUp(Seconds time) {
 
 bool hasPinnedCount(const Scenario& scenario, const Option& option) {
     const SideChoice& choice = scenario.side(option.side);
-    return choice.count || (option.gateways && choice.gatewayCount);
+    return choice.count || (option.preprocessingServers() && choice.gatewayCount);
 }
 
 std::string relaxLatency(const Scenario& scenario, const Option& option) {
@@ -87,7 +87,8 @@ std::string relaxLatency(const Scenario& scenario, const Option& option) {
 std::string relaxOverload(const Scenario& scenario, const Option& option) {
     const auto& stableBatch = option.stability.minStableBatch;
     if (option.bottleneck == Stage::Preprocessing)
-        return option.gateways ? phrase("Add gateways.") : phrase("Move preprocessing to gateways, or add vCPUs.");
+        return option.preprocessingServers() ? phrase("Add gateways.")
+                                             : phrase("Move preprocessing to gateways, or add vCPUs.");
     if (option.bottleneck != modelStage(option.side)) {
         return scenario.preprocessing.tensor == TensorType::Float32 ? phrase("Send uint8 tensors, or add machines.")
                                                                     : phrase("Add machines, or choose faster links.");
@@ -132,7 +133,7 @@ VerdictText verdictText(const Scenario& scenario, const Comparison& comparison) 
     if (comparison.verdict == Verdict::Tie)
         return tieText(scenario, comparison, option);
     const std::string fleet = fleetWithKind(scenario, option);
-    const bool owned = option.servers.instance().provider == ownProvider;
+    const bool owned = option.servers().instance().provider == ownProvider;
     return {phrase("{} for {}: {}.", owned ? phrase("Own {}", fleet) : phrase("Rent {}", fleet),
                    formatMonthly(option.cost.perHour), marginOver(option, comparison.side(otherSide(option.side)))),
             comparison.side(otherSide(option.side)) ? unlikeBases(comparison)
@@ -166,7 +167,7 @@ std::string whyItMisses(const Scenario& scenario, const Option& option) {
     case Shortfall::Memory:
         return phrase("the model needs {} of memory in {}, and {} offers it {}",
                       formatBytes(option.memory.neededFor(1)), displayName(option.precision),
-                      option.servers.instance().name, formatBytes(option.memory.available));
+                      option.servers().instance().name, formatBytes(option.memory.available));
     case Shortfall::NoSpare:
         return phrase("losing {} would leave none", formatCount(target.spares, phrase("machine")));
     case Shortfall::Unstable:

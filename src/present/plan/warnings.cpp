@@ -23,7 +23,7 @@ struct Advice {
 
 Advice starvedGpuAdvice(const Option& option) {
     return {phrase("The GPU is starved: {} can preprocess {} on its own vCPUs, but its GPU could take {}.",
-                   option.servers.instance().name,
+                   option.servers().instance().name,
                    formatRate(stageOf(option, Stage::Preprocessing)->capacity / option.serving),
                    formatRate(option.stability.maxThroughput)),
             phrase("Preprocess on gateways, or choose a type with more vCPUs.")};
@@ -38,7 +38,7 @@ Advice floatTensorsAdvice(const Scenario& scenario, const Option& option) {
 }
 
 Advice tensorCoresAdvice(const Option& option) {
-    const Gpu& gpu = *option.servers.instance().gpu;
+    const Gpu& gpu = *option.servers().instance().gpu;
     return {phrase("FP32 leaves the tensor cores of the {} unused: it peaks at {}, against {} in FP16.", gpu.name,
                    formatFlopsRate(gpuPeak(gpu, Precision::Fp32).value_or(FlopsPerSecond{})),
                    formatFlopsRate(gpuPeak(gpu, Precision::Fp16).value_or(FlopsPerSecond{}))),
@@ -75,40 +75,6 @@ Advice idleGpuAdvice(const Scenario& scenario, const Comparison& comparison) {
                         : phrase("Share it with other models to spread its cost.")};
 }
 
-Advice sideAdvice(Concern concern, const Scenario& scenario, const Comparison& comparison, const SidePlan& plan) {
-    const Option& option = plan.option;
-    const std::string side = displayName(option.side);
-    switch (concern) {
-    case Concern::StarvedGpu:
-        return starvedGpuAdvice(option);
-    case Concern::FloatTensors:
-        return floatTensorsAdvice(scenario, option);
-    case Concern::NearLimit:
-        return {phrase("The {} fleet's bottleneck is {} full at the peak, so a little more traffic would swamp it.",
-                       side, formatShare(highestLoad(option))),
-                phrase("Plan for a higher peak to leave headroom.")};
-    case Concern::Fp32OnTensorCores:
-        return tensorCoresAdvice(option);
-    case Concern::Int8WithoutVnni:
-        return {
-            phrase("The {} has no VNNI, so INT8 gains little over FP32 on it.", chipName(option.servers.instance())),
-            phrase("Choose a CPU with VNNI or AMX, or stay in FP32.")};
-    case Concern::AccuracyCheck:
-        return {
-            phrase("The {} fleet runs in {}, which changes a model's outputs.", side, displayName(option.precision)),
-            phrase("Run an accuracy check on your own data first.")};
-    case Concern::Estimated:
-        return estimatedAdvice(scenario, plan);
-    case Concern::IdleGpu:
-        return idleGpuAdvice(scenario, comparison);
-    case Concern::Extrapolated:
-        return extrapolatedAdvice(option);
-    default:
-        return {phrase("The {} fleet misses the target: {}.", side, whyItMisses(scenario, option)),
-                whatToRelax(scenario, option)};
-    }
-}
-
 std::string checksBeforeAdopting(const Option& option) {
     const bool estimated = option.service.basis == Basis::Estimated;
     if (needsAccuracyCheck(option.precision))
@@ -126,25 +92,56 @@ Advice cheaperOptionAdvice(const Comparison& comparison, const Option& best) {
             checksBeforeAdopting(best)};
 }
 
-Advice planAdvice(Concern concern, const Scenario& scenario, const Comparison& comparison, const Option* proposed) {
+/// The option is the fleet that the finding is about, or the one that it proposes. The switch has no default, so that a
+/// new concern does not compile until it has its words.
+Advice adviceOn(Concern concern, const Scenario& scenario, const Comparison& comparison, const Option& option) {
+    const std::string side = displayName(option.side);
     switch (concern) {
+    case Concern::StarvedGpu:
+        return starvedGpuAdvice(option);
+    case Concern::FloatTensors:
+        return floatTensorsAdvice(scenario, option);
+    case Concern::NearLimit:
+        return {phrase("The {} fleet's bottleneck is {} full at the peak, so a little more traffic would swamp it.",
+                       side, formatShare(highestLoad(option))),
+                phrase("Plan for a higher peak to leave headroom.")};
+    case Concern::Fp32OnTensorCores:
+        return tensorCoresAdvice(option);
+    case Concern::Int8WithoutVnni:
+        return {
+            phrase("The {} has no VNNI, so INT8 gains little over FP32 on it.", chipName(option.servers().instance())),
+            phrase("Choose a CPU with VNNI or AMX, or stay in FP32.")};
+    case Concern::AccuracyCheck:
+        return {
+            phrase("The {} fleet runs in {}, which changes a model's outputs.", side, displayName(option.precision)),
+            phrase("Run an accuracy check on your own data first.")};
+    case Concern::Estimated:
+        return estimatedAdvice(scenario, *comparison.side(option.side));
+    case Concern::IdleGpu:
+        return idleGpuAdvice(scenario, comparison);
+    case Concern::Extrapolated:
+        return extrapolatedAdvice(option);
+    case Concern::MissesTarget:
+        return {phrase("The {} fleet misses the target: {}.", side, whyItMisses(scenario, option)),
+                whatToRelax(scenario, option)};
     case Concern::NoSpare:
         return {phrase("There is no spare: losing one machine at the peak misses the target."),
                 phrase("Plan with one spare machine.")};
     case Concern::CheaperOption:
-        return cheaperOptionAdvice(comparison, *proposed);
+        return cheaperOptionAdvice(comparison, option);
     case Concern::NearestOption:
-        return {phrase("No option meets the target either. Nearest is {} in {}: {}.", fleetName(*proposed),
-                       displayName(proposed->precision), whyItMisses(scenario, *proposed)),
-                whatToRelax(scenario, *proposed)};
+        return {phrase("No option meets the target either. Nearest is {} in {}: {}.", fleetName(option),
+                       displayName(option.precision), whyItMisses(scenario, option)),
+                whatToRelax(scenario, option)};
     case Concern::SpotPrices:
         return {phrase("Spot machines can be taken back at short notice, several at once."),
                 phrase("Keep enough on demand to carry the traffic that must be served.")};
-    default:
+    case Concern::OldPrices:
         return {
             phrase("Prices date from {}, over six months ago.", oldestPriceDate(comparison, scenario.market.pricing)),
             phrase("Check them with the provider, or refresh them in your catalog.")};
     }
+    return {};
 }
 
 std::optional<std::size_t> optionProposedBy(Concern concern, std::span<const Option> options) {
@@ -186,9 +183,9 @@ std::vector<Warning> warningsFor(const Scenario& scenario, const Comparison& com
     for (const Finding& finding : findingsIn(scenario, comparison, options, today)) {
         const auto& [concern, side] = finding;
         const auto option = optionProposedBy(concern, options);
-        const Option* proposed = option ? &options[*option] : nullptr;
-        Advice advice = side ? sideAdvice(concern, scenario, comparison, *comparison.side(*side))
-                             : planAdvice(concern, scenario, comparison, proposed);
+        const Option none;
+        const Option& proposed = option ? options[*option] : none;
+        Advice advice = adviceOn(concern, scenario, comparison, side ? comparison.side(*side)->option : proposed);
         warnings.push_back({std::string(nameOf(concern)), severityOf(finding, comparison), side, std::move(advice.text),
                             std::move(advice.fix), option});
     }

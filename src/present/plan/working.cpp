@@ -21,7 +21,7 @@ std::string batchTimeFormula(const Option& option, int batch) {
                                     : phrase("{} + {} of preprocessing", formula, formatTime(extra));
 }
 
-std::string hourlyTerm(const Tier& tier) {
+std::string hourlyTerm(const Pool& tier) {
     return fmt::format("{} × {}", formatWhole(tier.count), formatHourly(tier.offer.price));
 }
 
@@ -34,8 +34,8 @@ std::vector<WorkedStep> Working::compute() const {
          formatCount(m_option.preprocessVcpus, "vCPU")}};
     if (m_option.side == Side::Gpu)
         return steps;
-    const Instance& instance = m_option.servers.instance();
-    const double count = m_option.servers.count;
+    const Instance& instance = m_option.servers().instance();
+    const double count = m_option.servers().count;
     steps.push_back({phrase("Inference"),
                      phrase("{} × {} of a core", formatRate(peak), formatTime(m_option.inferenceCores / peak)),
                      formatCount(m_option.inferenceCores, phrase("core"))});
@@ -57,7 +57,7 @@ std::vector<WorkedStep> Working::load() const {
          capacity},
         {phrase("Peak on a server"),
          phrase("{} ÷ ({} − {} lost)", formatRate(m_scenario.traffic.peak),
-                formatCount(m_option.servers.count, phrase("server")), m_option.servers.count - m_option.serving),
+                formatCount(m_option.servers().count, phrase("server")), m_option.servers().count - m_option.serving),
          share},
         {phrase("True load"), fmt::format("{} ÷ {}", share, capacity), formatShare(m_option.stability.load)},
     };
@@ -125,7 +125,9 @@ WorkedStep Working::latency() const {
 std::vector<WorkedStep> Working::monthlyCost() const {
     const std::string hourly = formatHourly(m_option.cost.perHour);
     return {{phrase("Cost per hour"),
-             joined({hourlyTerm(m_option.servers), m_option.gateways ? hourlyTerm(*m_option.gateways) : ""}, " + "),
+             joined({hourlyTerm(m_option.servers()),
+                     m_option.preprocessingServers() ? hourlyTerm(*m_option.preprocessingServers()) : ""},
+                    " + "),
              hourly},
             {phrase("Cost per month"), fmt::format("{} × {} h", hourly, formatWhole(inHours(billingMonth))),
              formatMoney(m_option.cost.perMonth)}};
@@ -140,7 +142,7 @@ WorkedStep Working::costPerMillion() const {
 
 WorkedStep Working::fullLoadCost() const {
     return {phrase("Per million at full load"),
-            phrase("{} ÷ ({} × 3,600 s) × 1,000,000", formatHourly(m_option.servers.offer.price),
+            phrase("{} ÷ ({} × 3,600 s) × 1,000,000", formatHourly(m_option.servers().offer.price),
                    formatRate(m_option.stability.maxThroughput)),
             formatMoney(m_option.cost.perMillionAtFullLoad)};
 }
@@ -172,7 +174,8 @@ std::string queueState(const Option& option) {
 
 std::string workersPerServer(const Option& option) {
     if (option.side == Side::Gpu)
-        return formatCount(option.queue.workers, option.servers.instance().gpuCount < 1 ? phrase("GPU slice") : "GPU");
+        return formatCount(option.queue.workers,
+                           option.servers().instance().gpuCount < 1 ? phrase("GPU slice") : "GPU");
     return phrase("{} of {}", formatCount(option.queue.workers, phrase("worker")),
                   formatCount(option.coresPerWorker, phrase("core")));
 }

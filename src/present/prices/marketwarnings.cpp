@@ -58,7 +58,7 @@ void addUnpricedWarnings(std::vector<Warning>& warnings, const Market& market, b
 }
 
 Warning unavailableWarning(const Option& option) {
-    const Instance& type = option.servers.instance();
+    const Instance& type = option.servers().instance();
     const bool isRetired = type.availability == Availability::Retired;
     return {"unavailable-type", Severity::Problem, option.side,
             isRetired ? phrase("{} is retired and can no longer be rented.", type.name)
@@ -67,7 +67,7 @@ Warning unavailableWarning(const Option& option) {
 }
 
 /// The built-in commitment prices of AWS are those of Reserved Instances that are paid in full at the start.
-Dollars paidUpFront(const Tier& tier, Pricing pricing) {
+Dollars paidUpFront(const Pool& tier, Pricing pricing) {
     const OwnOrigin* own = tier.offer.listing->ownUnder(pricing);
     const bool isCommitment = pricing == Pricing::OneYear || pricing == Pricing::ThreeYears;
     if (!isCommitment || tier.instance().provider != "aws" || (own && !own->isOnlyDiscounted))
@@ -94,13 +94,14 @@ std::vector<Warning> marketWarnings(const Market& market, const Comparison& comp
     std::vector<Warning> warnings;
     for (const Side side : {Side::Cpu, Side::Gpu}) {
         if (const auto& plan = comparison.side(side);
-            plan && !plan->option.servers.instance().isAvailable(market.pricing))
+            plan && !plan->option.servers().instance().isAvailable(market.pricing))
             warnings.push_back(unavailableWarning(plan->option));
     }
     if (comparison.recommended) {
         const Option& option = leadingPlan(comparison)->option;
-        const Dollars sum = paidUpFront(option.servers, market.pricing) +
-                            (option.gateways ? paidUpFront(*option.gateways, market.pricing) : Dollars{});
+        Dollars sum;
+        for (const Pool& pool : option.pools)
+            sum += paidUpFront(pool, market.pricing);
         if (sum > Dollars{}) {
             warnings.push_back(
                 {"paid-up-front", Severity::Caution, option.side,

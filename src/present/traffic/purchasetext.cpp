@@ -7,7 +7,7 @@ namespace inferplan {
 namespace {
 
 /// "g4dn.xlarge: 6 committed, up to 2 spot and up to 4 on demand".
-std::string tierMixText(const Tier& tier, const Mix& mix, bool varies) {
+std::string tierMixText(const Pool& tier, const Mix& mix, bool varies) {
     const auto part = [varies](int max) { return varies ? phrase("up to {}", max) : formatWhole(max); };
     std::vector<std::string> parts;
     if (mix.committed > 0)
@@ -64,10 +64,10 @@ std::string spotLossSentence(const Scenario& scenario, const SpotLoss& loss) {
 } // namespace
 
 std::string fleetMixText(const Option& option, const Timeline& timeline, const FleetMix& mix) {
-    return joined(
-        {tierMixText(option.servers, mix.servers, timeline.serverUsage.size() > 1),
-         option.gateways ? tierMixText(*option.gateways, mix.gateways, timeline.gatewayUsage.size() > 1) : ""},
-        "; ");
+    std::vector<std::string> parts(option.pools.size());
+    for (PoolId pool = 0; pool < parts.size(); ++pool)
+        parts[pool] = tierMixText(option.pools[pool], mix.pools[pool], timeline.usage[pool].size() > 1);
+    return joined(parts, "; ");
 }
 
 Section replayPurchase(const Scenario& scenario, const Option& option, const Replay& played) {

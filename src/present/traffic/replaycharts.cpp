@@ -92,11 +92,11 @@ ReplayCharts replayCharts(const Scenario& scenario, const Option& option, const 
                  [](const auto& sample) { return sample.capacity.value; })};
 
     auto& machines = charts.machines.series;
-    machines.push_back(
-        seriesOfField(played, {option.servers.instance().name, role, Mark::Steps}, &ReplaySample::servers));
-    if (option.gateways) {
+    for (PoolId pool = 0; pool < option.pools.size(); ++pool) {
+        const Series series{option.pools[pool].instance().name, pool == modelPool ? role : Role::CpuAlternative,
+                            Mark::Steps};
         machines.push_back(
-            seriesOfField(played, {phrase("gateways"), Role::CpuAlternative, Mark::Steps}, &ReplaySample::gateways));
+            seriesOf(played, series, [pool](const ReplaySample& sample) { return 1.0 * sample.machines[pool]; }));
     }
     if (std::ranges::any_of(timeline.samples, [](const ReplaySample& sample) { return sample.starting > 0; }))
         machines.push_back(

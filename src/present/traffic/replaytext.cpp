@@ -58,9 +58,12 @@ std::string incidentSentence(const Scenario& scenario, const Replay& played, con
     const std::string at = TimeUnit::forLength(played.wholeDuration).format(happened.at);
     if (happened.incident.kind == IncidentKind::Surge)
         return phrase("At {}: {}.", at, incidentName(happened.incident));
-    const std::string servers = happened.lostServers > 0 ? formatCount(happened.lostServers, phrase("server")) : "";
+    const std::string servers =
+        happened.lost[modelPool] > 0 ? formatCount(happened.lost[modelPool], phrase("server")) : "";
     const std::string gateways =
-        happened.lostGateways > 0 ? formatCount(happened.lostGateways, phrase("preprocessing server")) : "";
+        ofPool(happened.lost, preprocessingPool) > 0
+            ? formatCount(ofPool(happened.lost, preprocessingPool), phrase("preprocessing server"))
+            : "";
     const std::string lost = joined({servers, gateways}, phrase(" and "));
     if (lost.empty())
         return phrase("At {}: {}, but none was running.", at, incidentName(happened.incident));
@@ -74,21 +77,21 @@ std::string fleetSentence(const Scenario& scenario, const Option& option, const 
     const ReplaySettings& settings = scenario.replay;
     if (!settings.autoscaler.enabled)
         return phrase("The fleet is fixed at {}.", fleetName(option));
-    const PoolScaling servers = scalingOf(scenario, played.fleet, PoolRole::Servers);
+    const PoolScaling servers = scalingOf(scenario, played.fleet, modelPool);
     const std::string aim = servers.metric == ScalingMetric::Load
                                 ? phrase("a load of {}", formatShare(settings.autoscaler.targetLoad))
                                 : phrase("a mean queue time of {}", formatTime(servers.targetQueueTime));
     std::string text = phrase("An autoscaler may run {} to {} × {} and aims at {}, averaged over {}; a new machine "
                               "serves after {}.",
-                              servers.minMachines, servers.maxMachines, option.servers.instance().name, aim,
+                              servers.minMachines, servers.maxMachines, option.servers().instance().name, aim,
                               formatTime(servers.metricWindow), formatTime(settings.startUp));
-    if (!option.gateways)
+    if (!option.preprocessingServers())
         return text;
-    const PoolScaling gateways = scalingOf(scenario, played.fleet, PoolRole::Gateways);
-    return joined(
-        {text, phrase("Preprocessing scales from {} to {} × {} to stay {} busy.", gateways.minMachines,
-                      gateways.maxMachines, option.gateways->instance().name, formatShare(scenario.target.cpuLimit))},
-        " ");
+    const PoolScaling gateways = scalingOf(scenario, played.fleet, preprocessingPool);
+    return joined({text, phrase("Preprocessing scales from {} to {} × {} to stay {} busy.", gateways.minMachines,
+                                gateways.maxMachines, option.preprocessingServers()->instance().name,
+                                formatShare(scenario.target.cpuLimit))},
+                  " ");
 }
 
 /// After this long the traffic repeats.
@@ -115,10 +118,9 @@ std::optional<Warning> missInReplay(const Scenario& scenario, const Option& opti
                    replayFault(scenario, played)};
 }
 
-/// About a second's work. The least-outstanding balancer looks at every worker for each request.
-double quickRequests(const Scenario& scenario, const Option& option) {
-    const bool looksAtAll = scenario.traffic.balancing == Balancing::LeastOutstanding;
-    return 25e6 / std::max(1.0, looksAtAll ? option.servers.count * (option.queue.workers + 3.0) / 30 : 0);
+/// This is about a second's work. The least-outstanding balancer takes several times as long for each request.
+double quickRequests(const Scenario& scenario) {
+    return scenario.traffic.balancing == Balancing::LeastOutstanding ? 8e6 : 25e6;
 }
 
 } // namespace
@@ -145,13 +147,13 @@ std::string replayFault(const Scenario& scenario, const Replay& played) {
     const auto pool = played.poolAtFault();
     if (played.meetsTarget || !pool)
         return {};
-    const std::string name = displayName(*pool);
+    const std::string name = poolName(*pool);
     if (!scenario.replay.autoscaler.enabled)
         return phrase("The {} are at fault: plan for more of them.", name);
     const PoolScaling scaling = scalingOf(scenario, played.fleet, *pool);
     if (scaling.metric == ScalingMetric::QueueTime)
         return phrase("The {} are at fault: scale them on load, since queue time rises only once they are full.", name);
-    const Usage& usage = *pool == PoolRole::Servers ? played.timeline.serverUsage : played.timeline.gatewayUsage;
+    const Usage& usage = played.timeline.usage[*pool];
     const int largest = usage.rbegin()->first;
     if (largest >= scaling.maxMachines)
         return phrase("The {} are at fault, and reach their maximum of {}: raise it.", name, scaling.maxMachines);
@@ -227,22 +229,21 @@ Table replayTable(const Replay& played) {
     table.rows.reserve(played.timeline.samples.size());
     for (const ReplaySample& sample : played.timeline.samples) {
         table.rows.push_back({csvNumber(sample.time.value), csvNumber(sample.traffic.value),
-                              csvNumber(sample.capacity.value), csvNumber(sample.servers), csvNumber(sample.starting),
-                              csvNumber(sample.gateways), csvNumber(static_cast<double>(sample.backlog)),
+                              csvNumber(sample.capacity.value), csvNumber(sample.machines[modelPool]),
+                              csvNumber(sample.starting), csvNumber(ofPool(sample.machines, preprocessingPool)),
+                              csvNumber(static_cast<double>(sample.backlog)),
                               csvNumber(static_cast<double>(sample.dropped)),
                               sample.latency ? csvNumber(inMilliseconds(*sample.latency)) : ""});
     }
     return table;
 }
 
-ReplayPage replayReportPage(Planner& planner, const Scenario& scenario, const Comparison& comparison,
-                            const std::stop_token& stop) {
+ReplayPage replayReportPage(const Scenario& scenario, const Comparison& comparison, const std::stop_token& stop) {
     ReplayPage page{{phrase("Traffic over time"), {}, true}};
     auto& blocks = page.section.blocks;
     try {
         const Option& option = replayableOption(scenario, comparison);
-        const Replay played =
-            replay(scenario, replayFleetOf(planner, scenario, option), {stop}, quickRequests(scenario, option));
+        const Replay played = replay(scenario, replayFleetOf(scenario, option), {stop}, quickRequests(scenario));
         page.risk = missInReplay(scenario, option, played);
         ReplayCharts charts = replayCharts(scenario, option, played);
         blocks = {Paragraph{replayHeadline(scenario, played)}, std::move(charts.traffic), std::move(charts.machines),

@@ -41,7 +41,7 @@ struct ReplayPage {
 
 /// Replays the scenario for the report's page on it. To stay quick it plays only a part of a very large replay.
 /// Throws Cancelled.
-[[nodiscard]] ReplayPage replayReportPage(Planner& planner, const Scenario& scenario, const Comparison& comparison,
+[[nodiscard]] ReplayPage replayReportPage(const Scenario& scenario, const Comparison& comparison,
                                           const std::stop_token& stop = {});
 
 } // namespace inferplan

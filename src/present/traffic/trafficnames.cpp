@@ -25,8 +25,8 @@ std::string displayName(IncidentKind kind) {
     return kind == IncidentKind::SpotReclaimed ? phrase("spot reclaimed") : phrase("surge");
 }
 
-std::string displayName(PoolRole pool) {
-    return pool == PoolRole::Servers ? phrase("model servers") : phrase("preprocessing servers");
+std::string poolName(PoolId pool) {
+    return pool == modelPool ? phrase("model servers") : phrase("preprocessing servers");
 }
 
 TimeUnit TimeUnit::forLength(Seconds length) {

@@ -8,7 +8,7 @@ namespace inferplan {
 [[nodiscard]] std::string displayName(ReplayTraffic traffic); ///< "daily pattern"
 [[nodiscard]] std::string displayName(ScalingMetric metric);  ///< "queue time"
 [[nodiscard]] std::string displayName(IncidentKind kind);     ///< "machine lost"
-[[nodiscard]] std::string displayName(PoolRole pool);         ///< "preprocessing servers"
+[[nodiscard]] std::string poolName(PoolId pool);              ///< "preprocessing servers"
 
 /// The unit in which a replay of some length tells the time since its start.
 struct TimeUnit {

@@ -1,5 +1,5 @@
+#include "core/network/solve.h"
 #include "core/planning/analysis.h"
-#include "core/queueing/solve.h"
 #include "support/planning.h"
 #include "support/queues.h"
 

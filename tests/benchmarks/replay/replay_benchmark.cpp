@@ -33,7 +33,7 @@ void replayDay(benchmark::State& state, Scenario (*make)()) {
     const Scenario scenario = make();
     Planner planner(builtinCatalog(), builtinCalibration());
     const Comparison comparison = planner.compare(scenario);
-    const ReplayFleet fleet = replayFleetOf(planner, scenario, *optionToReplay(scenario, comparison));
+    const ReplayFleet fleet = replayFleetOf(scenario, *optionToReplay(scenario, comparison));
     std::int64_t requests = 0;
     for ([[maybe_unused]] auto iteration : state)
         requests += static_cast<std::int64_t>(replay(scenario, fleet).timeline.counts.requests);

@@ -1,5 +1,5 @@
+#include "core/network/solve.h"
 #include "core/planning/sweeps.h"
-#include "core/queueing/solve.h"
 #include "support/planning.h"
 #include "support/queues.h"
 
@@ -11,10 +11,10 @@ namespace {
 TEST(ReferenceService, NeedsTwoGpuMachinesAndTwoGateways) {
     const Comparison comparison = builtinPlanner().compare(referenceScenario());
     const Option& gpu = comparison.gpu.value().option;
-    EXPECT_EQ(gpu.servers.instance().name, "g4dn.xlarge");
-    EXPECT_EQ(gpu.servers.count, 2);
-    EXPECT_EQ(gpu.gateways.value().instance().name, "c6i.xlarge");
-    EXPECT_EQ(gpu.gateways->count, 2);
+    EXPECT_EQ(gpu.servers().instance().name, "g4dn.xlarge");
+    EXPECT_EQ(gpu.servers().count, 2);
+    EXPECT_EQ(gpu.preprocessingServers()->instance().name, "c6i.xlarge");
+    EXPECT_EQ(gpu.preprocessingServers()->count, 2);
     EXPECT_NEAR(gpu.cost.perHour.value, 1.392, 1e-9);
     EXPECT_NEAR(gpu.cost.perMonth.value, 1016, 0.5);
     EXPECT_NEAR(gpu.cost.perMillion.value, 3.33, 0.005);
@@ -57,9 +57,9 @@ TEST(ReferenceService, OneC6i2xlargePrepares1333FlatOutAnd800AtTheLimit) {
         scenario.preprocessing.gateway = "c6i.2xlarge";
         return sideOption(scenario, Side::Gpu);
     };
-    EXPECT_EQ(gatewaysAt(800).gateways->count, 1);
+    EXPECT_EQ(gatewaysAt(800).preprocessingServers()->count, 1);
     EXPECT_NEAR(capacityOf(gatewaysAt(800), Stage::Preprocessing), 1333, 0.5);
-    EXPECT_EQ(gatewaysAt(801).gateways->count, 2);
+    EXPECT_EQ(gatewaysAt(801).preprocessingServers()->count, 2);
 }
 
 TEST(ReferenceService, VcpusAreNotCores) {
@@ -77,8 +77,9 @@ TEST(ReferenceService, VcpusAreNotCores) {
 
 TEST(ReferenceService, PriceOfAVcpuHour) {
     const Option gpu = sideOption(referenceScenario(), Side::Gpu);
-    EXPECT_NEAR(gpu.gateways->offer.price.value / gpu.gateways->instance().vcpus, 0.0425, 1e-9);
-    EXPECT_NEAR(gpu.servers.offer.price.value / gpu.servers.instance().vcpus, 0.1315, 1e-9);
+    EXPECT_NEAR(gpu.preprocessingServers()->offer.price.value / gpu.preprocessingServers()->instance().vcpus, 0.0425,
+                1e-9);
+    EXPECT_NEAR(gpu.servers().offer.price.value / gpu.servers().instance().vcpus, 0.1315, 1e-9);
 }
 
 TEST(ReferenceService, Float32TensorsFillTheLinks) {
@@ -154,7 +155,7 @@ TEST(UsersJobs, CamerasThatFireTogetherNeedMoreGpus) {
         scenario.target.latency = milliseconds(50);
         scenario.gpu.count = row.pinned;
         const Option gpu = sideOption(scenario, Side::Gpu);
-        EXPECT_EQ(gpu.servers.count, row.count) << row.p99;
+        EXPECT_EQ(gpu.servers().count, row.count) << row.p99;
         EXPECT_NEAR(latencyMs(gpu), row.p99, 0.2);
         EXPECT_EQ(gpu.meetsTarget(), row.p99 < 50);
     }

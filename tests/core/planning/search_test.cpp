@@ -1,6 +1,7 @@
 #include "core/planning/analysis.h"
 #include "core/planning/assessment.h"
 #include "core/planning/sidesearch.h"
+#include "core/planning/stations.h"
 #include "support/planning.h"
 
 #include <gtest/gtest.h>
@@ -26,19 +27,21 @@ Scenario openScenario(double peak) {
 }
 
 /// Every layout with every count and every gateway tier, with no bound and no bisection.
-std::optional<DollarsPerHour> priceByBruteForce(const Job& job, const SideSearch& search, int mostMachines) {
+std::optional<DollarsPerHour> priceByBruteForce(const Job& job, const SideSearch& search, int maxMachines) {
     std::optional<DollarsPerHour> best;
     const auto consider = [&](const Fleet& fleet) {
-        if ((!best || fleet.price() < *best) && tightestOf(stageLoads(job, fleet)).load < 1 &&
-            assess(job, fleet).meetsTarget())
+        if ((!best || fleet.price() < *best) && bottleneckLoad(job, fleet) < 1 && assess(job, fleet).meetsTarget())
             best = fleet.price();
     };
-    for (int count = 1; count <= mostMachines; ++count) {
+    for (int count = 1; count <= maxMachines; ++count) {
         for (const Layout& layout : search.layouts) {
-            consider({&layout, count});
-            for (const Offer& gateway : search.rules.gateways) {
-                for (int gateways = 1; gateways <= mostMachines; ++gateways)
-                    consider({&layout, count, Tier{gateway, gateways}});
+            if (layout.preprocessesItself) {
+                consider({job, layout, count});
+                continue;
+            }
+            for (const Offer& gateway : search.rules.preprocessingServers) {
+                for (Pool feeders{gateway, 1}; feeders.count <= maxMachines; ++feeders.count)
+                    consider({job, layout, count, &feeders});
             }
         }
     }
@@ -81,8 +84,8 @@ TEST(Search, OneMachineFewerMissesTheTarget) {
         ASSERT_TRUE(gpu.meetsTarget()) << trial;
         EXPECT_LE(gpu.latency->atTarget, scenario.target.latency);
         EXPECT_LE(gpu.cpuBusy, scenario.target.cpuLimit);
-        scenario.gpu.count = gpu.servers.count - 1;
-        scenario.gpu.gatewayCount = gpu.gateways->count;
+        scenario.gpu.count = gpu.servers().count - 1;
+        scenario.gpu.gatewayCount = gpu.preprocessingServers()->count;
         EXPECT_FALSE(planner.compare(scenario).gpu->option.meetsTarget()) << trial;
     }
 }
@@ -130,8 +133,8 @@ TEST(Search, RanksEveryInstanceOfTheRegionInOrder) {
     const std::vector<Option> options = builtinPlanner().rankOptions(scenario);
     std::set<std::string> names;
     for (const Option& option : options) {
-        names.insert(option.servers.instance().name);
-        EXPECT_TRUE(std::ranges::count(precisionsOf({option.servers.offer}), option.precision) == 1);
+        names.insert(option.servers().instance().name);
+        EXPECT_TRUE(std::ranges::count(precisionsOf({option.servers().offer}), option.precision) == 1);
     }
     EXPECT_EQ(names.size(),
               offersIn(builtinCatalog(), {}, Side::Cpu).size() + offersIn(builtinCatalog(), {}, Side::Gpu).size());
@@ -205,7 +208,12 @@ TEST(Search, NoFleetBeatsItsLatencyBound) {
         scenario.batching.maxBatch = 1 + static_cast<int>(random.below(32));
         const Job job(planner.workspace(), scenario, Effort::Confirm);
         const SideSearch search(job, scenario, Side::Gpu, scenario.gpu);
-        const Fleet fleet = smallestFleet(job, {&search.layouts.front(), search.rules.gateways.front()}, 0.85);
+        const Layout& layout = search.layouts.front();
+        const Offer& feeder = search.rules.preprocessingServers.front();
+        Job lenient = job; // A fleet that is sized for its target would have no burst left to drain.
+        lenient.target.latency = hours(1);
+        const Pool feeders{feeder, minMachines(lenient, preprocessingServerStations(job, *feeder.instance), 0.85)};
+        const Fleet fleet(job, layout, minServers(lenient, layout, 0.85), &feeders);
         EXPECT_LE(latencyBound(job, fleet).value, 1.01 * runFleet(job, fleet).latency.value().atTarget.value) << trial;
     }
 }
@@ -233,7 +241,7 @@ TEST(Search, OpenVinoTakesAFullBatchsTimeForEveryBatch) {
 TEST(Search, AModelThatFitsNowhereComesNearestOnTheMostMemory) {
     Scenario scenario = referenceScenario();
     scenario.model.parameters = 100e9;
-    EXPECT_EQ(sideOption(scenario, Side::Cpu).servers.instance().name, "c6i.32xlarge");
+    EXPECT_EQ(sideOption(scenario, Side::Cpu).servers().instance().name, "c6i.32xlarge");
 }
 
 TEST(Search, MovingToAnotherCloudOpensWhatItDoesNotSell) {
@@ -241,8 +249,8 @@ TEST(Search, MovingToAnotherCloudOpensWhatItDoesNotSell) {
     setMarket(scenario, {.provider = "gcp"}, builtinCatalog());
     const Option gpu = sideOption(scenario, Side::Gpu);
     EXPECT_EQ(scenario.market.region, "us-central1");
-    EXPECT_EQ(gpu.servers.instance().provider, "gcp");
-    EXPECT_EQ(gpu.gateways.value().instance().provider, "gcp");
+    EXPECT_EQ(gpu.servers().instance().provider, "gcp");
+    EXPECT_EQ(gpu.preprocessingServers()->instance().provider, "gcp");
 }
 
 TEST(Edits, APreparationTimeCarriesOverOnlyToTheSameKindOfInput) {
@@ -284,6 +292,17 @@ TEST(BreakEven, TheCheaperSideChangesOnlyInsideTheCrossing) {
     }
 }
 
+TEST(BreakEven, GoesOnWhereItPaused) {
+    Planner paused = builtinPlanner();
+    std::optional<BreakEven> costs;
+    int calls = 0;
+    for (; !costs; ++calls)
+        costs = breakEven(paused, referenceScenario(), [sized = 0]() mutable { return ++sized == 50; });
+    EXPECT_GT(calls, 2);
+    Planner fresh = builtinPlanner();
+    EXPECT_EQ(costs->crossing.value().from, breakEven(fresh, referenceScenario()).crossing.value().from);
+}
+
 TEST(BreakEven, PassesThroughThePlanItself) {
     Planner planner = builtinPlanner();
     const std::vector<CostPoint> gpu = breakEven(planner, referenceScenario()).gpu;
@@ -297,6 +316,42 @@ TEST(Sensitivity, APriceFlipsTheVerdictAtTheRatioOfTheCosts) {
     const std::vector<Sensitivity> all = sensitivities(planner, referenceScenario());
     EXPECT_NEAR(std::ranges::find(all, Input::GpuPrice, &Sensitivity::input)->flipFactor.value() / ratio, 1, 0.02);
     EXPECT_NEAR(std::ranges::find(all, Input::CpuPrice, &Sensitivity::input)->flipFactor.value() * ratio, 1, 0.02);
+}
+
+TEST(Sensitivity, EveryOtherInputFlipsTheVerdictWhereAPlanOfItDoes) {
+    // One CPU machine costs $0.085 and takes 40 ms, against $0.526 and 4 ms on a GPU.
+    Scenario scenario = bareScenario(30);
+    scenario.model.timings = {timedModel("t4", Precision::Fp16, 0, 4).timings[0],
+                              timedModel("c6i.large", Precision::Fp32, 0, 40).timings[0]};
+    scenario.cpu.instance = "c6i.large";
+    scenario.preprocessing = {.time = milliseconds(10), .placement = Placement::SameMachine};
+    scenario.target.latency = milliseconds(400);
+    using Scale = void (*)(Scenario&, double);
+    const std::pair<Input, Scale> inputs[] = {
+        {Input::PeakRate, [](Scenario& s, double by) { setPeakRate(s, s.traffic.peak * by); }},
+        {Input::LatencyTarget, [](Scenario& s, double by) { s.target.latency = s.target.latency * by; }},
+        {Input::CpuBatchTime,
+         [](Scenario& s, double by) { s.model.timings[1].curve = s.model.timings[1].curve.scaled(by); }},
+        {Input::GpuBatchTime,
+         [](Scenario& s, double by) { s.model.timings[0].curve = s.model.timings[0].curve.scaled(by); }},
+        {Input::PreprocessTime, [](Scenario& s, double by) { s.preprocessing.time = s.preprocessing.time * by; }},
+    };
+    Planner planner = builtinPlanner();
+    const std::vector<Sensitivity> all = sensitivities(planner, scenario);
+    int flips = 0;
+    for (const auto& [input, scale] : inputs) {
+        const auto winnerAt = [&](double factor) {
+            Scenario scaled = scenario;
+            scale(scaled, factor);
+            return planner.compare(scaled).recommended;
+        };
+        const std::optional<double> factor = std::ranges::find(all, input, &Sensitivity::input)->flipFactor;
+        const double step = factor < 1 ? 1 / 1.03 : 1.03;
+        EXPECT_NE(winnerAt(factor ? *factor / step : 8), Side::Gpu) << nameOf(input);
+        EXPECT_EQ(winnerAt(factor ? *factor * step : 1.0 / 8), factor ? Side::Gpu : Side::Cpu) << nameOf(input);
+        flips += factor ? 1 : 0;
+    }
+    EXPECT_GE(flips, 3);
 }
 
 TEST(QueueMap, EdgesFollowTheReferenceThroughputs) {

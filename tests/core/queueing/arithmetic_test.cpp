@@ -1,5 +1,5 @@
+#include "core/network/solve.h"
 #include "core/queueing/histogram.h"
-#include "core/queueing/solve.h"
 #include "support/queues.h"
 
 #include <gtest/gtest.h>

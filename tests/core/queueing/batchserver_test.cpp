@@ -1,32 +1,37 @@
-#include "core/queueing/serverpool.h"
-#include "core/queueing/solve.h"
+#include "core/queueing/batchserver.h"
 #include "support/queues.h"
 
 #include <gtest/gtest.h>
 
 #include <cmath>
 #include <deque>
+#include <map>
 
 namespace inferplan {
 namespace {
 
-using Starts = std::vector<std::pair<double, std::size_t>>;
+/// When each batch ends, and its size. Batches that end together count as one.
+using Ends = std::map<double, std::size_t>;
 
-Starts batchesOf(const QueueSpec& spec, const std::vector<double>& arrivals, bool allAtOnce) {
-    Starts starts;
-    const auto note = [&starts](const Batch& batch) { starts.emplace_back(batch.start, batch.requests.size()); };
+Ends batchesOf(const QueueSpec& spec, const std::vector<double>& arrivals, bool allAtOnce) {
     std::vector<Request> requests(arrivals.size());
     std::ranges::transform(arrivals, requests.begin(), [](double time) { return Request{time, time}; });
     BatchServer server(spec);
-    for (std::size_t first = 0, step = allAtOnce ? requests.size() : 1; first < requests.size(); first += step)
-        server.offer(std::span<const Request>(requests).subspan(first, step), note);
-    server.runUntil(BatchServer::forever, note);
-    return starts;
+    Outflow out;
+    for (std::size_t first = 0, step = allAtOnce ? requests.size() : 1; first < requests.size(); first += step) {
+        server.offer(std::span<const Request>(requests).subspan(first, step), out);
+        server.runUntil(arrivals[first + step - 1], out);
+    }
+    server.runUntil(endOfTime, out);
+    Ends ends;
+    for (const Request& request : out.departed)
+        ++ends[request.entered];
+    return ends;
 }
 
 /// The short rule read literally, one tick of the clock at a time. Every time must be a whole number.
-Starts batchesByTheClock(const QueueSpec& spec, const std::vector<double>& arrivals) {
-    Starts starts;
+Ends batchesByTheClock(const QueueSpec& spec, const std::vector<double>& arrivals) {
+    Ends ends;
     std::deque<double> queue;
     std::vector<double> freeAt(spec.workers);
     std::size_t next = 0;
@@ -43,10 +48,10 @@ Starts batchesByTheClock(const QueueSpec& spec, const std::vector<double>& arriv
             const auto size = std::min<std::ptrdiff_t>(std::ssize(queue), spec.maxBatch);
             queue.erase(queue.begin(), queue.begin() + size);
             free = now + spec.curve.time(static_cast<double>(size)).value;
-            starts.emplace_back(now, size);
+            ends[free] += size;
         }
     }
-    return starts;
+    return ends;
 }
 
 TEST(BatchServer, FormsTheBatchesOfTritonsShortRule) {
@@ -56,13 +61,13 @@ TEST(BatchServer, FormsTheBatchesOfTritonsShortRule) {
         double delay;
         int workers;
         std::vector<double> arrivals;
-        Starts batches;
+        Ends batches;
     } cases[] = {
-        {"batches form while the worker is busy", 4, 0, 1, {0, 1, 2, 3, 4, 5}, {{0, 1}, {10, 4}, {20, 1}}},
-        {"two workers share the queue", 4, 0, 2, {0, 1, 2, 3}, {{0, 1}, {1, 1}, {10, 2}}},
-        {"the delay runs from the oldest request", 4, 5, 1, {0, 1, 2}, {{5, 3}}},
-        {"a full batch does not wait", 4, 5, 1, {0, 1, 2, 3}, {{3, 4}}},
-        {"time spent behind a busy worker counts", 4, 2, 1, {0, 3, 7, 8}, {{2, 1}, {12, 3}}},
+        {"batches form while the worker is busy", 4, 0, 1, {0, 1, 2, 3, 4, 5}, {{10, 1}, {20, 4}, {30, 1}}},
+        {"two workers share the queue", 4, 0, 2, {0, 1, 2, 3}, {{10, 1}, {11, 1}, {20, 2}}},
+        {"the delay runs from the oldest request", 4, 5, 1, {0, 1, 2}, {{15, 3}}},
+        {"a full batch does not wait", 4, 5, 1, {0, 1, 2, 3}, {{13, 4}}},
+        {"time spent behind a busy worker counts", 4, 2, 1, {0, 3, 7, 8}, {{12, 1}, {22, 3}}},
     };
     for (const auto& row : cases) {
         const QueueSpec spec{BatchCurve::fromLine({{10}, {}}), row.maxBatch, {row.delay}, row.workers};
@@ -84,36 +89,6 @@ TEST(BatchServer, AgreesWithATickByTickReadingOfTheRule) {
             arrivals.push_back(arrivals.back() + upTo(4));
         ASSERT_EQ(batchesOf(spec, arrivals, trial % 2 == 0), batchesByTheClock(spec, arrivals)) << "trial " << trial;
     }
-}
-
-TEST(ServerPool, ServesOrDropsEveryRequestUnderEachPolicy) {
-    QueueSpec spec = referenceQueue(4);
-    spec.queueLimit = 3;
-    std::vector<double> times(5000);
-    ArrivalStream({}, {2000}).fill(times);
-    std::vector<Request> requests(times.size());
-    std::ranges::transform(times, requests.begin(), [](double time) { return Request{time, time}; });
-
-    std::vector<std::size_t> drops;
-    for (const Balancing balancing : {Balancing::Random, Balancing::RoundRobin, Balancing::LeastOutstanding}) {
-        ServerPool pool(spec, 3, balancing);
-        std::size_t served = 0;
-        const auto count = [&served](const Batch& batch) { served += batch.requests.size(); };
-        drops.push_back(pool.offer(requests, count));
-        pool.runUntil(BatchServer::forever, count);
-        EXPECT_EQ(served + drops.back(), requests.size()) << nameOf(balancing);
-    }
-    EXPECT_GT(drops[0], drops[1]);
-    EXPECT_GT(drops[0], drops[2]);
-}
-
-TEST(SimulateTrace, PlaysEachArrivalOnce) {
-    const std::vector<double> arrivals{0, 0.001, 0.002, 0.003, 0.004, 0.005};
-    const QueueResult result = simulateTrace(lineQueue(10, 0, 4), arrivals);
-    EXPECT_EQ(result.requests, 6U);
-    EXPECT_DOUBLE_EQ(result.meanBatch, 2);
-    EXPECT_NEAR(inMilliseconds(result.latency->mean()), (10 + 19 + 18 + 17 + 16 + 25) / 6.0, 1e-9);
-    EXPECT_NEAR(result.busy, 1, 1e-9);
 }
 
 } // namespace

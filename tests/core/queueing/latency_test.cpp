@@ -1,5 +1,5 @@
+#include "core/network/solve.h"
 #include "core/queueing/exact.h"
-#include "core/queueing/solve.h"
 #include "support/fixtures.h"
 #include "support/numbertable.h"
 #include "support/queues.h"
@@ -13,7 +13,7 @@ namespace inferplan {
 namespace {
 
 QueueResult exactly(const QueueSpec& spec, PerSecond rate) {
-    return solveExactly({spec, rate}, 1e10).value();
+    return solveExactly(spec, rate, 1e10).value();
 }
 
 double meanMs(const QueueResult& result) {

@@ -1,4 +1,4 @@
-#include "core/queueing/solve.h"
+#include "core/network/solve.h"
 #include "core/replay/replay.h"
 #include "io/traffic/growth.h"
 
@@ -10,13 +10,13 @@ namespace {
 constexpr double t4Throughput = 32 / 26.84e-3;
 
 ReplayFleet referenceT4s(int count) {
-    return {{BatchCurve::fromLine({milliseconds(2.2), milliseconds(0.77)}), 32}, {count, {{0.526}}}};
+    return {pathThrough({BatchCurve::fromLine({milliseconds(2.2), milliseconds(0.77)}), 32}), {{count, {{0.526}}}}};
 }
 
 ReplayFleet withGateways(ReplayFleet fleet, int count) {
-    fleet.gateways = {count, {{0.17}}};
-    fleet.stages = {{true, 4, milliseconds(6)}};
-    fleet.transit = milliseconds(6);
+    fleet.pools.push_back({count, {{0.17}}});
+    fleet.path.stations.insert(fleet.path.stations.begin(), {Stage::Preprocessing, preprocessingPool,
+                                                             FixedTime{4, milliseconds(6), milliseconds(6)}});
     return fleet;
 }
 
@@ -42,7 +42,7 @@ TEST(Replay, OfASurgeBacksUpUntilHelpArrives) {
     EXPECT_NEAR(static_cast<double>(played.timeline.maxBacklog), 314'500, 3000);
     EXPECT_NEAR(played.timeline.maxBacklogWork->value, 132, 1.5);
     EXPECT_NEAR(played.timeline.maxBacklogAt.value, 811, 1);
-    EXPECT_EQ(played.timeline.samples.back().servers, 5);
+    EXPECT_EQ(played.timeline.samples.back().machines[modelPool], 5);
     EXPECT_FALSE(played.meetsTarget);
 
     // A mean over 120 s passes the tolerance, 1.1 x 2 x 715/s, after 42 s. That is two syncs later.
@@ -57,13 +57,13 @@ TEST(Replay, NamesThePoolAtFaultAndHoldsEachAtItsMinimum) {
     const struct {
         int minServers;
         int minGateways;
-        std::optional<PoolRole> atFault;
-    } cases[] = {{6, 2, PoolRole::Gateways}, {2, 8, PoolRole::Servers}, {6, 8, std::nullopt}};
+        std::optional<PoolId> atFault;
+    } cases[] = {{6, 2, preprocessingPool}, {2, 8, modelPool}, {6, 8, std::nullopt}};
     for (const auto& row : cases) {
         scenario.replay.autoscaler = {.enabled = true, .minMachines = row.minServers, .minGateways = row.minGateways};
         const Replay played = replay(scenario, withGateways(referenceT4s(2), 2));
         EXPECT_EQ(played.poolAtFault(), row.atFault) << row.minServers << " and " << row.minGateways;
-        EXPECT_EQ(played.timeline.gatewayUsage.begin()->first, row.minGateways);
+        EXPECT_EQ(played.timeline.usage.back().begin()->first, row.minGateways);
     }
 }
 
@@ -72,12 +72,13 @@ TEST(Replay, OfThreeShiftsCostsWhatTheirMachinesDo) {
     applyRecording(scenario, recordingOfRates("shifts", {{{}, {3}}, {hours(8), {6}}, {hours(16), {12}}}, hours(8)));
     scenario.traffic.pattern.shape = Shape::Even;
     scenario.replay.autoscaler = {.enabled = true, .targetLoad = 0.5, .metricWindow = {15}};
-    const ReplayFleet fleet{{BatchCurve::fromLine({{}, {0.5}})}, {12, {{0.526}, DollarsPerHour{0.526 * 0.6}}}};
+    const ReplayFleet fleet{pathThrough({BatchCurve::fromLine({{}, {0.5}})}),
+                            {{12, {{0.526}, DollarsPerHour{0.526 * 0.6}}}}};
     const Replay played = replay(scenario, fleet);
     EXPECT_NEAR(played.cost.value, 88.37, 0.05);
     EXPECT_NEAR(played.purchase->fixedAtPeak.value, 151.49, 0.005);
     EXPECT_NEAR(played.purchase->cheapest.cost().value, 70.69, 0.05);
-    EXPECT_EQ(played.purchase->cheapest.servers.committed, 6);
+    EXPECT_EQ(played.purchase->cheapest.pools[modelPool].committed, 6);
 }
 
 TEST(Replay, OfEachShapeGivesItsKnownTail) {
@@ -102,7 +103,7 @@ TEST(Replay, OfCamerasGivesTheirKnownTail) {
         Scenario scenario = constantTraffic(300 * 15, 60);
         scenario.traffic.pattern = {.shape = Shape::Cameras, .camerasInStep = row.inStep};
         ReplayFleet fleet = referenceT4s(row.machines);
-        fleet.queue.curve = BatchCurve::fromLine({milliseconds(2.2), milliseconds(1.97)});
+        fleet.path.batcher().curve = BatchCurve::fromLine({milliseconds(2.2), milliseconds(1.97)});
         EXPECT_NEAR(p99InMs(scenario, fleet), row.p99, row.p99 * 0.02) << row.machines;
     }
 }
@@ -111,12 +112,12 @@ TEST(Replay, OfConstantTrafficAgreesWithTheSteadyState) {
     Random random(11);
     for (int round = 0; round < 12; ++round) {
         ReplayFleet fleet = referenceT4s(1 + static_cast<int>(random.below(4)));
-        fleet.queue.maxBatch = 1 << random.below(6);
-        fleet.queue.workers = 1 + static_cast<int>(random.below(2));
-        fleet.queue.maxDelay = milliseconds(random.below(2) == 0 ? 0 : 5);
-        const PerSecond rate = maxThroughput(fleet.queue) * (0.1 + 0.65 * random.uniform());
-        const double total = rate.value * fleet.servers.planned;
-        const double steady = inMilliseconds(solveQueue(fleet.queue, rate).latency->quantile(0.99));
+        fleet.path.batcher().maxBatch = 1 << random.below(6);
+        fleet.path.batcher().workers = 1 + static_cast<int>(random.below(2));
+        fleet.path.batcher().maxDelay = milliseconds(random.below(2) == 0 ? 0 : 5);
+        const PerSecond rate = maxThroughput(fleet.path.batcher()) * (0.1 + 0.65 * random.uniform());
+        const double total = rate.value * fleet.pools[modelPool].planned;
+        const double steady = inMilliseconds(solveQueue(fleet.path.batcher(), rate).latency->quantile(0.99));
         EXPECT_NEAR(p99InMs(constantTraffic(total, 600'000 / total), fleet), steady, steady * 0.04) << round;
     }
 }
@@ -148,7 +149,7 @@ TEST(Replay, ServesOrDropsEveryRequest) {
         if (random.below(2) == 0)
             fleet = withGateways(fleet, 1 + static_cast<int>(random.below(4)));
         if (random.below(2) == 0)
-            fleet.queue.queueLimit = 1 + static_cast<int>(random.below(200));
+            fleet.path.batcher().queueLimit = 1 + static_cast<int>(random.below(200));
         const Timeline timeline = replay(scenario, fleet).timeline;
         const RequestCounts& counts = timeline.counts;
         const double expected = Schedule(scenario).requests();
@@ -179,15 +180,15 @@ TEST(Replay, PaysForACommitmentWhileItIsIdle) {
     scenario.market.pricing = Pricing::OneYear;
     scenario.replay.autoscaler.enabled = true;
     ReplayFleet fleet = referenceT4s(8);
-    fleet.servers.prices.committed = {0.3};
+    fleet.pools[modelPool].prices.committed = {0.3};
     EXPECT_NEAR(replay(scenario, fleet).cost.value, 8 * 0.3, 1e-9);
 }
 
 TEST(Replay, TellsWhatLosingTheSpotMachinesDoes) {
     ReplayFleet fleet = referenceT4s(2);
-    fleet.servers.prices.spot = {0.2};
+    fleet.pools[modelPool].prices.spot = {0.2};
     const SpotLoss survivable = replay(constantTraffic(500, 3600), fleet).purchase->spotLoss.value();
-    EXPECT_EQ(survivable.lostServers, 1);
+    EXPECT_EQ(survivable.lost[modelPool], 1);
     EXPECT_NEAR(inMilliseconds(survivable.latency.value()), 12, 0.6);
 
     Scenario busy = constantTraffic(2000, 600);

@@ -57,7 +57,7 @@ Scenario readBack(const Deployment& deployment) {
         settings.metric = ScalingMetric::QueueTime;
         settings.targetQueueTime = microseconds(value);
     } else {
-        settings.targetLoad = PerSecond{value} / deployment.replay.value().fleet.serverThroughput();
+        settings.targetLoad = PerSecond{value} / deployment.replay.value().fleet.path.throughputOf(modelPool);
     }
     if (deployment.gateways) {
         const YAML::Node gateways = objectIn(content("hpa.yaml"), "HorizontalPodAutoscaler", "gateway");
@@ -95,18 +95,19 @@ TEST(KubernetesExport, ReadBackGivesTheScenariosOwnReplay) {
                            .incidents = {{IncidentKind::Surge, Seconds{30}, 1, row.surge, {150}}}};
         Planner planner = builtinPlanner();
         Option option = sideOption(scenario, row.side);
-        const Replay own = replay(scenario, replayFleetOf(planner, scenario, option));
+        const Replay own = replay(scenario, replayFleetOf(scenario, option));
 
         const Scenario exported = readBack(deployed(scenario, row.side));
         option.queue.queueLimit = exported.batching.queueLimit.value();
         option.queue.maxBatch = exported.batching.maxBatch;
         option.queue.maxDelay = exported.batching.maxDelay;
-        const Replay again = replay(exported, replayFleetOf(planner, exported, option));
+        const Replay again = replay(exported, replayFleetOf(exported, option));
         EXPECT_EQ(again.timeline.counts, own.timeline.counts) << row.name;
         EXPECT_EQ(again.timeline.latency, own.timeline.latency) << row.name;
-        EXPECT_EQ(again.timeline.serverUsage, own.timeline.serverUsage) << row.name;
-        EXPECT_EQ(again.timeline.gatewayUsage, own.timeline.gatewayUsage) << row.name;
-        EXPECT_EQ(own.timeline.serverUsage.size() > 1, row.autoscaler.enabled) << row.name << " must scale to count";
+        EXPECT_EQ(again.timeline.usage[modelPool], own.timeline.usage[modelPool]) << row.name;
+        EXPECT_EQ(again.timeline.usage.back(), own.timeline.usage.back()) << row.name;
+        EXPECT_EQ(own.timeline.usage[modelPool].size() > 1, row.autoscaler.enabled)
+            << row.name << " must scale to count";
     }
 }
 

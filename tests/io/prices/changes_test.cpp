@@ -129,9 +129,9 @@ TEST(CatalogChanges, AnOwnedServerIsPlannedLikeItsRentedTwinAndWeighedAgainstClo
     scenario.market = {std::string(anyChoice), "", Pricing::OnDemand};
     scenario.gpu = {};
     const Option owned = planner.compare(scenario).gpu.value().option;
-    EXPECT_EQ(owned.servers.instance().name, "rack");
-    EXPECT_EQ(owned.servers.count, rented.servers.count);
-    EXPECT_DOUBLE_EQ(owned.cost.perHour.value, 0.35 * rented.servers.count);
+    EXPECT_EQ(owned.servers().instance().name, "rack");
+    EXPECT_EQ(owned.servers().count, rented.servers().count);
+    EXPECT_DOUBLE_EQ(owned.cost.perHour.value, 0.35 * rented.servers().count);
 }
 
 TEST(CarriedCatalog, HoldsWhatTheScenarioUsesAndNothingElse) {

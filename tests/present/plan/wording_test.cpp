@@ -174,7 +174,7 @@ TEST(Warnings, NoticePricesOnceTheyAreSixMonthsOld) {
     const Scenario scenario = referenceScenario();
     Comparison comparison = sharedPlanner().compare(scenario);
     const RegionPrice listing{.date = "2020-01-15"};
-    comparison.gpu->option.gateways->offer.listing = &listing;
+    comparison.gpu->option.pools[preprocessingPool].offer.listing = &listing;
     const auto warnsOn = [&](std::chrono::year_month_day today) {
         return std::ranges::count(warningsFor(scenario, comparison, {}, builtinCatalog(), today), "old-prices",
                                   &Warning::id) == 1;

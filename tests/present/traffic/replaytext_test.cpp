@@ -17,7 +17,7 @@ using ::testing::HasSubstr;
 
 Section replayPageOf(const Scenario& scenario) {
     Planner planner(builtinCatalog(), builtinCalibration());
-    return replayReportPage(planner, scenario, planner.compare(scenario)).section;
+    return replayReportPage(scenario, planner.compare(scenario)).section;
 }
 
 std::string wordsOn(const Section& page) {
@@ -58,7 +58,7 @@ TEST(ReplayPage, PutsAMissOnPageOneAndBesideThePrices) {
     };
     EXPECT_THAT(wordsUnder("Main risks and savings"), HasSubstr("the autoscaled fleet misses the target"));
     EXPECT_THAT(wordsUnder("Traffic over time"), HasSubstr("These prices buy a fleet that misses the target"));
-    EXPECT_FALSE(replayReportPage(planner, referenceScenario(), planner.compare(referenceScenario())).risk);
+    EXPECT_FALSE(replayReportPage(referenceScenario(), planner.compare(referenceScenario())).risk);
 }
 
 TEST(ReplayPage, OfTheSurgeDrawsFourChartsOnOneTimeAxis) {

@@ -30,25 +30,24 @@ double wholePipelineP99Ms(const Scenario& scenario, const Option& option) {
         clock -= std::log(random.uniform()) / scenario.traffic.peak.value;
         request = {clock, clock};
     }
-    const Instance& gateway = option.gateways->instance();
+    const Instance& gateway = option.preprocessingServers()->instance();
     const Seconds wire = inputBytes(scenario.model, scenario.preprocessing.tensor) / gateway.networkBaseline;
     std::vector<Request> sent;
-    for (const auto& prepared :
-         throughTier(requests, option.gateways->count, gateway.vcpus, scenario.preprocessing.time, random)) {
+    for (const auto& prepared : throughTier(requests, option.preprocessingServers()->count, gateway.vcpus,
+                                            scenario.preprocessing.time, random)) {
         const std::vector<Request> overLink = throughTier(prepared, 1, 1, wire, random).front();
         const auto added = sent.insert(sent.end(), overLink.begin(), overLink.end());
         std::ranges::inplace_merge(sent, added, {}, &Request::entered);
     }
-    std::vector<double> latencies;
-    const auto note = [&latencies](const Batch& batch) {
-        for (const Request& request : batch.requests)
-            latencies.push_back(batch.latencyOf(request));
-    };
-    for (const auto& share : throughTier(sent, option.servers.count, 1, {}, random)) {
+    Outflow out;
+    for (const auto& share : throughTier(sent, option.servers().count, 1, {}, random)) {
         BatchServer server(option.queue);
-        server.offer(share, note);
-        server.runUntil(BatchServer::forever, note);
+        server.offer(share, out);
+        server.runUntil(endOfTime, out);
     }
+    std::vector<double> latencies(out.departed.size());
+    std::ranges::transform(out.departed, latencies.begin(),
+                           [](const Request& done) { return done.entered - done.born; });
     const auto p99 = latencies.begin() + std::ssize(latencies) * 99 / 100;
     std::ranges::nth_element(latencies, p99);
     return inMilliseconds({*p99});
