@@ -1,10 +1,13 @@
-"""Times the engine against SimPy in one run, and prints the ratios. packaging/benchmark runs it."""
+"""Runs every speed benchmark, and prints the ratios to SimPy and to a usual plan. packaging/benchmark runs it."""
 
 import json
+import math
 import os
+import random
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -14,6 +17,8 @@ import simpy_queue
 
 BUILD = Path(sys.argv[1])
 CLI = str(BUILD / "bin" / "inferplan-cli")
+HERE = Path(__file__).resolve().parent
+BURSTS_EXAMPLE = HERE.parent.parent / "data" / "examples" / "bursts.json"
 
 
 def best_seconds(work: Callable[[], object], repeats: int) -> float:
@@ -57,6 +62,46 @@ def compare_plan() -> None:
           f"{statistics.median(ours / simpy for ours, simpy in turns):.2f} of SimPy's time for 100,000 requests")
 
 
+def write_request_log(path: Path, requests: int) -> None:
+    """Random arrivals whose rate swings between 120 and 480 a second."""
+    draw = random.Random(1)
+    clock = 0.0
+    with path.open("w") as log:
+        log.write("timestamp\n")
+        for _ in range(requests):
+            clock += draw.expovariate(300 * (1 + 0.6 * math.sin(clock / 7)))
+            log.write(f"{1.7e9 + clock:.6f}\n")
+
+
+def compare_simulated_plans() -> None:
+    """Times the plans that have no exact solution, each in turn with the usual one, so that a slow spell hits both."""
+    def seconds(flags: list[str]) -> float:
+        return best_seconds(lambda: subprocess.check_output([CLI, "plan", *flags, "--json"]), 1)
+
+    with tempfile.TemporaryDirectory() as folder:
+        log = Path(folder) / "requests.csv"
+        write_request_log(log, 100_000)
+        cases = {
+            "bursts, round robin, 20 ms": [str(HERE / "bursts-in-turn.json")],
+            "the bursts example": [str(BURSTS_EXAMPLE)],
+            "least outstanding, p99.9": ("--model bert_large_384 --rate 2434 --latency-ms 20 --percentile 99.9 "
+                                         "--pricing spot --balancing least-outstanding --instance any").split(),
+            "a log of 100,000 lines": ["--traffic", str(log)],
+        }
+        for name, flags in cases.items():
+            turns = [(seconds(flags), seconds(["--instance", "any"])) for _ in range(5)]
+            print(f"plan with {name}: {statistics.median(own for own, _ in turns):.2f} s, "
+                  f"{statistics.median(own / usual for own, usual in turns):.1f} times the usual whole-catalog plan")
+
+
+def report_window_and_import() -> None:
+    for name, files in (("the reference scenario", []), ("the bursts example", [str(BURSTS_EXAMPLE)])):
+        print(f"Dragging {name}:", flush=True)
+        subprocess.run([str(BUILD / "bin" / "drag_benchmark"), *files], check=True)
+    for name, run in suite("logimport_benchmark").items():
+        print(f"{name}: {run['cpu_time'] / 1000:.2f} s, {run['peak_MB']:.0f} MB")
+
+
 def compare_search(runs: dict[str, dict[str, Any]]) -> None:
     for what, larger, base in (("the catalog", "10/500", "1/500"), ("the traffic", "1/5000", "1/500"),
                                ("the traffic again", "1/50000", "1/5000")):
@@ -81,6 +126,8 @@ def compare_replay(runs: dict[str, dict[str, Any]]) -> None:
 
 def main() -> None:
     compare_plan()
+    compare_simulated_plans()
+    report_window_and_import()
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     compare_plan()
     simpy_seconds = best_seconds(lambda: simpy_queue.p99_ms(100_000), 5)
