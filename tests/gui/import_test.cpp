@@ -4,6 +4,7 @@
 
 #include <QApplication>
 #include <QClipboard>
+#include <QComboBox>
 #include <QDialog>
 #include <QDialogButtonBox>
 #include <QLabel>
@@ -114,6 +115,14 @@ TEST_F(Importing, AnEncoderAsksForItsSequenceLength) {
     dropAndAwait(sample("llm/encoder_config.json"));
     EXPECT_THAT(scenario().model.inputShape, testing::ElementsAre(256));
     EXPECT_EQ(scenario().preprocessing.time, Seconds{});
+}
+
+TEST_F(Importing, TreesAreOfferedNeitherInt8NorOpenVino) {
+    expectPreview();
+    dropAndAwait(sample("onnx/tree_ensemble.onnx"));
+    EXPECT_EQ(child<QComboBox>("cpuPrecision").findText("INT8"), -1);
+    EXPECT_EQ(child<QComboBox>("cpuRuntime").findText("OpenVINO"), -1);
+    EXPECT_GT(child<QComboBox>("cpuRuntime").findText("ONNX Runtime"), 0);
 }
 
 TEST_F(Importing, TrafficAsksWhatItsValuesAre) {

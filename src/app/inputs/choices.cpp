@@ -58,15 +58,19 @@ const Choices& MarketChoices::types(const Market& market, Side side) {
 Choices MarketChoices::precisions(const Scenario& scenario, Side side) const {
     Choices choices{{"", tr("Cheapest")}};
     for (const Precision precision :
-         precisionsOf(offersIn(m_document.catalog(), scenario.market, side, scenario.side(side).instance)))
-        choices.push_back(choiceOf(precision));
+         precisionsOf(offersIn(m_document.catalog(), scenario.market, side, scenario.side(side).instance))) {
+        if (!scenario.model.classical || precision == Precision::Fp32 || precision == scenario.side(side).precision)
+            choices.push_back(choiceOf(precision));
+    }
     return choices;
 }
 
-Choices MarketChoices::runtimes(Side side) {
+Choices MarketChoices::runtimes(Side side, const Scenario& scenario) {
     Choices choices{{"", tr("The usual one")}};
     for (const RuntimeConstants& constants : builtinCalibration().runtimes) {
-        if (constants.isOnGpu() == (side == Side::Gpu))
+        const bool suitsModel = !scenario.model.classical || constants.runtime == Runtime::OnnxRuntime ||
+                                constants.runtime == scenario.side(side).runtime;
+        if (suitsModel && constants.isOnGpu() == (side == Side::Gpu))
             choices.push_back(choiceOf(constants.runtime));
     }
     return choices;

@@ -40,7 +40,7 @@ public:
     /// The cheapest, then each family followed by its types.
     [[nodiscard]] const Choices& types(const Market& market, Side side);
     [[nodiscard]] Choices precisions(const Scenario& scenario, Side side) const;
-    [[nodiscard]] static Choices runtimes(Side side);
+    [[nodiscard]] static Choices runtimes(Side side, const Scenario& scenario = {});
 
 private:
     const Document& m_document;

@@ -56,7 +56,7 @@ void InputPanel::bindSide(Side side, const SideControls& controls) {
     m_binder.field(controls.precision, section + ".precision",
                    [this, side](const Scenario& s) { return m_choices.precisions(s, side); });
     m_binder.field(controls.runtime, section + ".runtime",
-                   [side](const Scenario& /*s*/) { return MarketChoices::runtimes(side); });
+                   [side](const Scenario& s) { return MarketChoices::runtimes(side, s); });
     m_binder.field(controls.count, section + ".count");
     m_binder.onShow([side, controls](const Scenario& s) { controls.fold->setSummary(sideSummary(s.side(side))); });
     for (QWidget* control :
