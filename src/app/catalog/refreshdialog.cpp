@@ -1,5 +1,6 @@
 #include "app/catalog/refreshdialog.h"
 
+#include "app/widgets/backgroundread.h"
 #include "app/widgets/dialogs.h"
 #include "app/widgets/qttext.h"
 #include "present/format.h"
@@ -25,7 +26,8 @@ RefreshDialog::RefreshDialog(Document& document, QString path, QWidget* parent)
     m_ui->buttons->button(QDialogButtonBox::Ok)->setFocus();
     connect(m_ui->region, &ChoiceBox::chosen, this, [this](const std::string& region) {
         m_hints.region = region;
-        readFile();
+        if (!readFile())
+            reject(); // The rows that are shown are for another region.
     });
     connect(m_ui->date, &QDateEdit::dateChanged, this, &RefreshDialog::preview);
     connect(m_ui->listPrices, &QCheckBox::clicked, this, &RefreshDialog::preview);
@@ -42,18 +44,24 @@ RefreshDialog::~RefreshDialog() = default;
 
 bool RefreshDialog::readFile() {
     std::optional<Question> open;
+    const auto sheet = std::make_shared<PriceSheet>();
+    bool isRead = false;
     const auto read = [&] {
         try {
             open.reset();
-            m_sheet = loadPriceSheet(toPath(m_path), document().catalog(), m_hints);
+            isRead = readInBackground(
+                isVisible() ? this : parentWidget(), windowTitle(),
+                [sheet, path = toPath(m_path), catalog = document().catalog(),
+                 hints = m_hints](const ReadProgress& /*progress*/) { *sheet = loadPriceSheet(path, catalog, hints); });
         } catch (const OpenQuestion& asked) {
             open = asked.question();
         }
     };
     do {
-        if (!attempt(parentWidget(), windowTitle(), read) || (open && !answer(*open)))
+        if (!attempt(parentWidget(), windowTitle(), read) || (open ? !answer(*open) : !isRead))
             return false;
     } while (open);
+    m_sheet = std::move(*sheet);
 
     for (QWidget* widget : std::initializer_list<QWidget*>{m_ui->regionLabel, m_ui->region})
         widget->setVisible(!m_sheet.namesRegions);

@@ -17,7 +17,8 @@ public:
     RefreshDialog(Document& document, QString path, QWidget* parent);
     ~RefreshDialog() override;
 
-    /// Asks about whatever the file leaves open. False when it cannot be used, which has then been explained.
+    /// Asks about whatever the file leaves open. Returns false when the user cancels, or has been told why the
+    /// file cannot be used.
     bool readFile();
 
 private:
