@@ -25,7 +25,7 @@ set(CMAKE_AUTOMOC_MOC_OPTIONS --include QtCore/qglobal.h)
 set(CMAKE_AUTOUIC_SEARCH_PATHS ${PROJECT_SOURCE_DIR}/ui)
 
 include(packaging/cmake/targets.cmake)
-foreach(layer core fields io present charts report app cli fit)
+foreach(layer core i18n fields io present charts report app cli fit)
     add_subdirectory(src/${layer})
 endforeach()
 

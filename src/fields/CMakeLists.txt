@@ -1,1 +1,1 @@
-inferplan_library(fields PUBLIC inferplan_core)
+inferplan_library(fields PUBLIC inferplan_core inferplan_i18n)

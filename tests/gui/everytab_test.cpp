@@ -76,7 +76,6 @@ TEST_F(EveryTab, EveryCaptionAndSentenceGoesThroughTranslation) {
     for (const auto* menu : window->findChildren<QMenu*>())
         expectMarked(menu->title());
     window.reset();
-    setTranslator(nullptr);
 }
 
 TEST_F(EveryTab, EveryControlHasANameForScreenReaders) {

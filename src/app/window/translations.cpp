@@ -1,7 +1,5 @@
 #include "app/window/translations.h"
 
-#include "core/text/text.h"
-
 #include <QCoreApplication>
 #include <QLibraryInfo>
 #include <QLocale>
@@ -21,7 +19,6 @@ void installTranslations() {
     // Qt's own dialogs follow only when we do, so that the window is never in two languages.
     if (installTranslator("inferplan", ":/i18n"))
         installTranslator("qtbase", QLibraryInfo::path(QLibraryInfo::TranslationsPath));
-    setTranslator([](const char* english) { return QCoreApplication::translate("phrase", english).toStdString(); });
 }
 
 } // namespace inferplan

@@ -111,7 +111,7 @@ Deployment deploymentOf(const Scenario& scenario, const Option& option, const Re
         deployment.gateways = {preprocessingPool, *tier, scalingOf(scenario, fleet, preprocessingPool), std::nullopt,
                                requestableOn(tier->instance())};
     }
-    if (canReplay(option))
+    if (canReplay(scenario, option))
         deployment.replay = replay(scenario, fleet, control, requestsWorthReplaying(scenario.replay));
     setQueueLimit(deployment, fleet);
     return deployment;

@@ -77,8 +77,10 @@ std::optional<PoolId> Replay::poolAtFault() const {
     return std::ranges::max_element(timeline.missedAt) - timeline.missedAt.begin();
 }
 
-bool canReplay(const Option& option) {
-    return std::ranges::max(option.pools, {}, &Pool::count).count <= limits::maxReplayMachines;
+bool canReplay(const Scenario& scenario, const Option& option) {
+    const Schedule schedule(scenario);
+    return !schedule.hasTooManySteps() && schedule.highestRate() <= limits::maxReplayRate &&
+           std::ranges::max(option.pools, {}, &Pool::count).count <= limits::maxReplayMachines;
 }
 
 Replay replay(const Scenario& scenario, const ReplayFleet& fleet, const ReplayControl& control, double budget) {

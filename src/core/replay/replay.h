@@ -42,8 +42,8 @@ struct Replay {
     [[nodiscard]] std::optional<PoolId> poolAtFault() const;
 };
 
-/// Whether no pool of the fleet is past `limits::maxReplayMachines`.
-[[nodiscard]] bool canReplay(const Option& option);
+/// Whether no pool of the fleet is past `limits::maxReplayMachines`, and the traffic is within the limits too.
+[[nodiscard]] bool canReplay(const Scenario& scenario, const Option& option);
 
 /// Replays the scenario's traffic and incidents against the fleet. Of a replay with more requests than `budget` it
 /// plays only a part. Throws Cancelled.

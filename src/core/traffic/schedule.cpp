@@ -1,8 +1,6 @@
 #include "core/traffic/schedule.h"
 
 #include "core/replay/limits.h"
-#include "core/text/inputerror.h"
-#include "core/text/text.h"
 #include "core/traffic/apply.h"
 
 #include <algorithm>
@@ -69,10 +67,8 @@ bool playsLoggedGaps(const Scenario& scenario) {
 
 Schedule::Schedule(const Scenario& scenario) : m_duration(replayDuration(scenario)) {
     takeRates(scenario);
-    if (m_duration / m_step > 1e8) {
-        throw InputError(
-            phrase("The recording's steps of {:g} s are too short for so long a replay. Shorten it.", m_step.value));
-    }
+    if (hasTooManySteps())
+        return;
     for (const Incident& incident : scenario.replay.incidents) {
         const Seconds at = timeOf(incident);
         if (at < m_duration)
@@ -85,11 +81,6 @@ Schedule::Schedule(const Scenario& scenario) : m_duration(replayDuration(scenari
         m_requests += stretch.rate * (stretch.end - time);
         m_highestRate = std::max(m_highestRate, stretch.rate);
         time = stretch.end;
-    }
-    if (m_highestRate > limits::maxReplayRate) {
-        throw InputError(phrase("Traffic reaches {:.3g} requests a second, and a replay takes up to {:.0f}. "
-                                "Lower the growth or the surges.",
-                                m_highestRate.value, limits::maxReplayRate.value));
     }
 }
 

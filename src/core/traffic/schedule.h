@@ -30,8 +30,11 @@ public:
         Seconds end;
     };
 
-    /// Throws InputError for a recording too fine to loop for so long.
     explicit Schedule(const Scenario& scenario);
+
+    /// Whether the recording is too fine to loop for so long. The schedule then cannot be used.
+    [[nodiscard]] bool hasTooManySteps() const { return m_duration / m_step > 1e8; }
+    [[nodiscard]] PerSecond highestRate() const { return m_highestRate; }
 
     [[nodiscard]] Seconds duration() const { return m_duration; }
     [[nodiscard]] Stretch stretchAt(Seconds time) const;

@@ -78,7 +78,7 @@ std::string deploymentVerdict(const Deployment& deployment) {
                                    : phrase("This fleet misses the target ({}). Change the plan before you deploy it.",
                                             displayName(option.shortfall));
     if (!deployment.replay)
-        return joined({steady, whyTooLargeToReplay()}, " ");
+        return joined({steady, whyTooLargeToReplay(deployment.scenario)}, " ");
     return joined({steady, phrase("These settings were replayed."),
                    replayHeadline(deployment.scenario, *deployment.replay),
                    replayFault(deployment.scenario, *deployment.replay)},

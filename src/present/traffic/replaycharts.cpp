@@ -118,19 +118,19 @@ ReplayCharts pendingReplayCharts(const Scenario& scenario, const std::string& wh
     ReplayCharts charts = blankCharts(scenario, {{}, duration}, unit);
     for (Chart* chart : {&charts.machines, &charts.backlog, &charts.latency})
         chart->emptyMessage = why;
-    try {
-        constexpr int points = 720;
-        const Schedule schedule(scenario);
-        Series traffic{{}, Role::Demand};
-        traffic.points.reserve(points);
-        for (int point = 0; point < points; ++point) {
-            const Seconds time = duration * point / points;
-            traffic.points.push_back({time / unit.size, schedule.stretchAt(time).rate.value});
-        }
-        charts.traffic.series = {std::move(traffic)};
-    } catch (const InputError& error) {
-        charts.traffic.emptyMessage = error.what();
+    const Schedule schedule(scenario);
+    if (schedule.hasTooManySteps()) {
+        charts.traffic.emptyMessage = why;
+        return charts;
     }
+    constexpr int points = 720;
+    Series traffic{{}, Role::Demand};
+    traffic.points.reserve(points);
+    for (int point = 0; point < points; ++point) {
+        const Seconds time = duration * point / points;
+        traffic.points.push_back({time / unit.size, schedule.stretchAt(time).rate.value});
+    }
+    charts.traffic.series = {std::move(traffic)};
     return charts;
 }
 

@@ -206,7 +206,15 @@ std::string whyNoFleet(const Scenario& scenario) {
         side ? displayName(*side) : phrase("CPU or GPU"));
 }
 
-std::string whyTooLargeToReplay() {
+std::string whyTooLargeToReplay(const Scenario& scenario) {
+    const Schedule schedule(scenario);
+    if (schedule.hasTooManySteps())
+        return phrase("The recording's steps are too short for so long a replay. Shorten it.");
+    if (schedule.highestRate() > limits::maxReplayRate) {
+        return phrase("Traffic reaches {:.3g} requests a second, and a replay takes up to {:.0f}. Lower the growth or "
+                      "the surges.",
+                      schedule.highestRate().value, limits::maxReplayRate.value);
+    }
     return phrase("A replay takes up to {} machines in each pool, and this fleet has more. Replay one region's or one "
                   "cluster's share of the traffic.",
                   limits::maxReplayMachines);
@@ -216,8 +224,8 @@ const Option& replayableOption(const Scenario& scenario, const Comparison& compa
     const Option* option = optionToReplay(scenario, comparison);
     if (!option)
         throw InputError(whyNoFleet(scenario));
-    if (!canReplay(*option))
-        throw InputError(whyTooLargeToReplay());
+    if (!canReplay(scenario, *option))
+        throw InputError(whyTooLargeToReplay(scenario));
     return *option;
 }
 

@@ -27,7 +27,7 @@ namespace inferplan {
 /// Why `optionToReplay` found no fleet.
 [[nodiscard]] std::string whyNoFleet(const Scenario& scenario);
 /// Why `canReplay` refused a fleet.
-[[nodiscard]] std::string whyTooLargeToReplay();
+[[nodiscard]] std::string whyTooLargeToReplay(const Scenario& scenario);
 /// The fleet that `optionToReplay` finds. Throws InputError when there is none, or when it is too large to replay.
 [[nodiscard]] const Option& replayableOption(const Scenario& scenario, const Comparison& comparison);
 

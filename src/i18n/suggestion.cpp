@@ -1,7 +1,7 @@
-#include "core/text/suggestion.h"
+#include "i18n/suggestion.h"
 
 #include "core/text/strings.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 
 #include <algorithm>
 #include <numeric>
@@ -58,12 +58,12 @@ std::optional<std::string> nearestName(std::string_view typed, const std::vector
         return std::nullopt;
     const std::string wanted = foldedName(typed);
     std::optional<std::string> nearest;
-    std::size_t leastCost = std::string::npos;
+    std::size_t minCost = std::string::npos;
     for (const std::string& name : names) {
         const auto cost = slipCost(wanted, foldedName(name));
-        if (cost && *cost < leastCost) {
+        if (cost && *cost < minCost) {
             nearest = name;
-            leastCost = *cost;
+            minCost = *cost;
         }
     }
     return nearest;
@@ -74,12 +74,12 @@ std::string suggestion(std::string_view typed, const std::vector<std::string>& n
         return phrase("Did you mean {}?", inQuotes(*nearest));
     if (names.empty())
         return phrase("There are none to choose from.");
-    constexpr std::size_t mostListed = 16;
+    constexpr std::size_t maxListed = 16;
     std::string list;
-    for (std::size_t index = 0; index < std::min(names.size(), mostListed); ++index)
+    for (std::size_t index = 0; index < std::min(names.size(), maxListed); ++index)
         list += (index == 0 ? "" : ", ") + names[index];
-    if (names.size() > mostListed)
-        return phrase("The choices are {} and {} more.", list, names.size() - mostListed);
+    if (names.size() > maxListed)
+        return phrase("The choices are {} and {} more.", list, names.size() - maxListed);
     return phrase("The choices are {}.", list);
 }
 

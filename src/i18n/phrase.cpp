@@ -1,21 +1,14 @@
-#include "core/text/text.h"
+#include "i18n/phrase.h"
+
+#include <QCoreApplication>
 
 #include <fmt/format.h>
 
 namespace inferplan {
-namespace {
-
-Translator activeTranslator = nullptr;
-
-} // namespace
-
-void setTranslator(Translator translator) {
-    activeTranslator = translator;
-}
 
 std::string fillTranslated(const char* english, fmt::format_args arguments) {
     try {
-        return activeTranslator ? fmt::vformat(activeTranslator(english), arguments) : fmt::vformat(english, arguments);
+        return fmt::vformat(QCoreApplication::translate("phrase", english).toStdString(), arguments);
     } catch (const fmt::format_error&) { // A translation with a mistyped placeholder must not cost the answer.
         return fmt::vformat(english, arguments);
     }

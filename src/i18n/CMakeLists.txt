@@ -1,0 +1,1 @@
+inferplan_library(i18n PUBLIC inferplan_core PRIVATE Qt6::Core)
