@@ -2,6 +2,7 @@
 
 #include "app/inputs/sharededits.h"
 #include "app/widgets/fade.h"
+#include "charts/captions.h"
 #include "present/plan/overviewcharts.h"
 #include "ui_overviewtab.h"
 
