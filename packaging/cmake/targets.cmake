@@ -27,12 +27,16 @@ function(inferplan_group_by_folder target)
     endforeach()
 endfunction()
 
-# Builds every source below the current folder, main.cpp aside, as the library inferplan_<name>.
+# Builds every source below the current folder, main.cpp aside, as the library inferplan_<name>. A library that
+# is marked COLD has no hot loop, so a release optimises it less, which shortens its build.
 function(inferplan_library name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PUBLIC;PRIVATE")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "COLD" "" "PUBLIC;PRIVATE")
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
     list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
     add_library(inferplan_${name} STATIC ${sources})
     inferplan_group_by_folder(inferplan_${name} ${sources})
+    if(arg_COLD AND NOT MSVC)
+        target_compile_options(inferplan_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+    endif()
     target_link_libraries(inferplan_${name} PUBLIC inferplan_options ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 endfunction()

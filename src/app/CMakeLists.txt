@@ -1,4 +1,4 @@
-inferplan_library(app PUBLIC inferplan_report inferplan_charts inferplan_io Qt6::Widgets)
+inferplan_library(app COLD PUBLIC inferplan_report inferplan_charts inferplan_io Qt6::Widgets)
 set_target_properties(inferplan_app PROPERTIES AUTOMOC ON AUTOUIC ON)
 
 add_executable(inferplan main.cpp ${PROJECT_SOURCE_DIR}/resources/resources.qrc)

@@ -1,4 +1,4 @@
-inferplan_library(cli PUBLIC inferplan_io inferplan_present
+inferplan_library(cli COLD PUBLIC inferplan_io inferplan_present
     PRIVATE inferplan_report Qt6::Widgets CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 add_executable(inferplan-cli main.cpp)

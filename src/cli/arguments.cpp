@@ -2,9 +2,9 @@
 
 #include "core/text/inputerror.h"
 #include "core/text/strings.h"
-#include "core/text/suggestion.h"
-#include "core/text/text.h"
 #include "fields/scenariofields.h"
+#include "i18n/phrase.h"
+#include "i18n/suggestion.h"
 #include "io/table/numbers.h"
 #include "present/format.h"
 

@@ -5,8 +5,8 @@
 #include "cli/import/remedies.h"
 #include "cli/outputguard.h"
 #include "core/text/inputerror.h"
-#include "core/text/text.h"
 #include "core/version.h"
+#include "i18n/phrase.h"
 
 #include <CLI/CLI.hpp>
 

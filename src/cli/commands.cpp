@@ -1,6 +1,6 @@
 #include "cli/command.h"
 
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 
 // NOLINTBEGIN(readability-redundant-declaration): the folder is checked as one unit, with the definitions.
 namespace inferplan {

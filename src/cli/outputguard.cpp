@@ -1,7 +1,7 @@
 #include "cli/outputguard.h"
 
 #include "core/text/inputerror.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "io/catalog/usercatalog.h"
 #include "io/files/files.h"
 #include "io/profile/profilefile.h"

@@ -1,1 +1,1 @@
-inferplan_library(fields PUBLIC inferplan_core inferplan_i18n)
+inferplan_library(fields COLD PUBLIC inferplan_core inferplan_i18n)

@@ -1,9 +1,9 @@
 #include "fields/scenariofields.h"
 
-#include "core/replay/limits.h"
 #include "core/scenario/edits.h"
-#include "core/text/text.h"
+#include "core/scenario/replaylimits.h"
 #include "fields/fieldaccess.h"
+#include "i18n/phrase.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 #include "fit/measurements.h"
 
 #include "core/text/inputerror.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "io/builtin/builtin.h"
 #include "io/catalog/catalogfile.h"
 #include "io/estimation/calibrationfile.h"

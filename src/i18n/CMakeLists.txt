@@ -1,1 +1,1 @@
-inferplan_library(i18n PUBLIC inferplan_core PRIVATE Qt6::Core)
+inferplan_library(i18n COLD PUBLIC inferplan_core PRIVATE Qt6::Core)

@@ -1,1 +1,1 @@
-inferplan_library(present PUBLIC inferplan_fields)
+inferplan_library(present COLD PUBLIC inferplan_fields)

@@ -1,6 +1,6 @@
 #include "present/csv.h"
 
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 
 #include <algorithm>
 #include <charconv>

@@ -1,7 +1,7 @@
 #include "present/labels.h"
 
 #include "core/prices/changes.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "present/format.h"
 
 namespace inferplan {

@@ -1,8 +1,8 @@
 #include "report/pdfreport.h"
 
 #include "core/text/inputerror.h"
-#include "core/text/text.h"
 #include "core/version.h"
+#include "i18n/phrase.h"
 #include "io/files/files.h"
 #include "report/typesetter.h"
 

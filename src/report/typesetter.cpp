@@ -1,6 +1,6 @@
 #include "report/typesetter.h"
 
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "report/tablelayout.h"
 
 #include <algorithm>

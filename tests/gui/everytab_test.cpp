@@ -1,6 +1,6 @@
 #include "app/window/translations.h"
-#include "core/text/text.h"
 #include "gui/windowtest.h"
+#include "i18n/phrase.h"
 #include "io/builtin/builtin.h"
 
 #include <QAbstractButton>

@@ -1,8 +1,8 @@
 #include "io/json/reader.h"
 #include "io/json/writer.h"
 
-#include "core/text/suggestion.h"
 #include "formatsupport.h"
+#include "i18n/suggestion.h"
 #include "io/files/textdecoding.h"
 
 #include <QString>

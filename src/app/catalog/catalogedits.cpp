@@ -3,7 +3,7 @@
 #include "app/document/document.h"
 #include "app/widgets/dialogs.h"
 #include "core/planning/edits.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "io/catalog/applychanges.h"
 #include "io/catalog/catalogedits.h"
 #include "io/scenario/checks.h"

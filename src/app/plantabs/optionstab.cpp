@@ -4,7 +4,7 @@
 #include "app/widgets/dialogs.h"
 #include "app/widgets/fade.h"
 #include "app/widgets/qttext.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "io/files/files.h"
 #include "present/labels.h"
 #include "present/plan/options.h"

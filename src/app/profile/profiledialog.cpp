@@ -2,7 +2,7 @@
 
 #include "app/profile/timingeditor.h"
 #include "app/widgets/qttext.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "io/builtin/builtin.h"
 #include "io/scenario/checks.h"
 #include "present/format.h"

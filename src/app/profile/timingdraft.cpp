@@ -1,8 +1,8 @@
 #include "app/profile/timingdraft.h"
 
 #include "app/widgets/numberbox.h"
-#include "core/text/suggestion.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
+#include "i18n/suggestion.h"
 #include "io/scenario/checks.h"
 
 #include <QLocale>

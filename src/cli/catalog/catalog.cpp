@@ -2,7 +2,7 @@
 #include "cli/flags/scenarioflags.h"
 #include "core/hardware/peaks.h"
 #include "core/text/inputerror.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "io/builtin/builtin.h"
 #include "io/catalog/usercatalog.h"
 #include "present/catalog/listings.h"

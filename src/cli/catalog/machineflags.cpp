@@ -5,7 +5,7 @@
 #include "core/planning/edits.h"
 #include "core/text/inputerror.h"
 #include "core/text/shell.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "io/builtin/builtin.h"
 #include "present/format.h"
 #include "present/labels.h"

@@ -2,7 +2,7 @@
 
 #include "cli/catalog/ownentries.h"
 #include "cli/flags/answerflags.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "io/builtin/builtin.h"
 #include "io/catalog/applychanges.h"
 #include "io/catalog/usercatalog.h"

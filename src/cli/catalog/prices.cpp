@@ -4,7 +4,7 @@
 #include "core/scenario/scenario.h"
 #include "core/text/inputerror.h"
 #include "core/text/shell.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "io/builtin/builtin.h"
 #include "io/catalog/applychanges.h"
 #include "io/catalog/catalogedits.h"

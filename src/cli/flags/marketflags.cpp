@@ -1,7 +1,7 @@
 #include "cli/flags/marketflags.h"
 
 #include "core/text/inputerror.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "present/format.h"
 
 #include <algorithm>

@@ -2,7 +2,7 @@
 
 #include "core/estimation/preparation.h"
 #include "core/text/inputerror.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "io/builtin/builtin.h"
 
 #include <charconv>

@@ -2,9 +2,9 @@
 
 #include "cli/flags/answerflags.h"
 #include "cli/flags/fieldflags.h"
-#include "core/replay/limits.h"
+#include "core/scenario/replaylimits.h"
 #include "core/text/inputerror.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "io/import/importfile.h"
 #include "io/traffic/growth.h"
 #include "present/traffic/trafficnames.h"

@@ -8,7 +8,7 @@
 #include "cli/import/remedies.h"
 #include "core/scenario/edits.h"
 #include "core/text/inputerror.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "io/benchmarks/fields.h"
 #include "io/builtin/builtin.h"
 #include "io/catalog/applychanges.h"

@@ -4,7 +4,7 @@
 #include "cli/import/remedies.h"
 #include "core/scenario/edits.h"
 #include "core/text/shell.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "io/builtin/builtin.h"
 #include "io/catalog/applychanges.h"
 #include "io/catalog/carry.h"

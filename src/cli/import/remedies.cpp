@@ -2,7 +2,7 @@
 
 #include "core/text/shell.h"
 #include "core/text/strings.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "present/import/preview.h"
 
 #include <algorithm>

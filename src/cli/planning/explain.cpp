@@ -2,7 +2,7 @@
 #include "cli/planning/explainjson.h"
 #include "cli/planning/planjson.h"
 #include "core/text/inputerror.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "io/builtin/builtin.h"
 #include "io/catalog/usercatalog.h"
 #include "io/import/importfile.h"

@@ -3,7 +3,7 @@
 #include "cli/outputguard.h"
 #include "cli/planning/replayoutput.h"
 #include "core/text/inputerror.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "io/builtin/builtin.h"
 #include "io/export/deploymentsettings.h"
 #include "io/export/exportfolder.h"

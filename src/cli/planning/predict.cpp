@@ -1,7 +1,7 @@
 #include "cli/flags/scenarioflags.h"
 #include "core/estimation/estimator.h"
 #include "core/text/inputerror.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "io/builtin/builtin.h"
 #include "io/catalog/usercatalog.h"
 #include "io/import/devices.h"

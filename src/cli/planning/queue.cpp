@@ -5,7 +5,7 @@
 #include "cli/import/remedies.h"
 #include "core/network/solve.h"
 #include "core/text/inputerror.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "io/catalog/usercatalog.h"
 #include "present/format.h"
 #include "present/labels.h"

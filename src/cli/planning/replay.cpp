@@ -3,7 +3,7 @@
 #include "cli/planning/planjson.h"
 #include "cli/planning/replayoutput.h"
 #include "core/text/inputerror.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "io/builtin/builtin.h"
 #include "io/files/files.h"
 #include "present/csv.h"

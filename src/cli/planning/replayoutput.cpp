@@ -1,6 +1,6 @@
 #include "cli/planning/replayoutput.h"
 
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "present/format.h"
 
 #include <chrono>

@@ -1,7 +1,7 @@
 #include "cli/flags/replayflags.h"
 #include "cli/flags/scenarioflags.h"
 #include "cli/planning/planjson.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "io/builtin/builtin.h"
 #include "io/files/files.h"
 #include "present/plan/verdict.h"

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/planning/runsetup.h"
+#include "core/scenario/recording.h"
 #include "core/text/inputerror.h"
-#include "core/traffic/recording.h"
 
 namespace inferplan {
 

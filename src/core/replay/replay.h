@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/replay/limits.h"
 #include "core/replay/timeline.h"
+#include "core/scenario/replaylimits.h"
 
 namespace inferplan {
 

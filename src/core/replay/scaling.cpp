@@ -1,6 +1,6 @@
 #include "core/replay/scaling.h"
 
-#include "core/replay/limits.h"
+#include "core/scenario/replaylimits.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,8 +1,8 @@
 #include "core/replay/timeline.h"
 
 #include "core/network/network.h"
-#include "core/replay/limits.h"
 #include "core/replay/machinegroup.h"
+#include "core/scenario/replaylimits.h"
 #include "core/traffic/playback.h"
 
 #include <cmath>

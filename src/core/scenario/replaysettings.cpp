@@ -1,6 +1,6 @@
 #include "core/scenario/replaysettings.h"
 
-#include "core/traffic/recording.h"
+#include "core/scenario/recording.h"
 
 namespace inferplan {
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/scenario/recording.h"
 #include "core/scenario/scenario.h"
-#include "core/traffic/recording.h"
 
 namespace inferplan {
 

@@ -1,6 +1,6 @@
 #include "core/traffic/schedule.h"
 
-#include "core/replay/limits.h"
+#include "core/scenario/replaylimits.h"
 #include "core/traffic/apply.h"
 
 #include <algorithm>

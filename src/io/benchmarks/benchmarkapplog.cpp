@@ -1,5 +1,5 @@
 #include "core/text/strings.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "io/benchmarks/fields.h"
 #include "io/benchmarks/logsection.h"
 

@@ -1,6 +1,6 @@
 #include "io/benchmarks/setupcolumns.h"
 
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "io/benchmarks/fields.h"
 #include "io/table/tablereader.h"
 

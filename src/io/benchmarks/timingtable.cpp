@@ -1,4 +1,4 @@
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "io/benchmarks/fields.h"
 #include "io/benchmarks/setupcolumns.h"
 #include "io/benchmarks/timingcolumns.h"

@@ -1,6 +1,6 @@
 #include "io/benchmarks/tritonconfig.h"
 
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "io/table/words.h"
 #include "tritonconfig.pb.h"
 

@@ -1,4 +1,4 @@
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "io/benchmarks/benchmark.h"
 #include "io/json/reader.h"
 

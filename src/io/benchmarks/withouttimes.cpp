@@ -1,5 +1,5 @@
 #include "core/planning/importsummary.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "io/benchmarks/benchmark.h"
 #include "io/table/tablereader.h"
 

@@ -1,7 +1,7 @@
 #include "io/catalog/catalogfile.h"
 
-#include "core/text/suggestion.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
+#include "i18n/suggestion.h"
 #include "io/catalog/applychanges.h"
 #include "io/json/reader.h"
 

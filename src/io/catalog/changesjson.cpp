@@ -1,7 +1,7 @@
 #include "io/catalog/changesjson.h"
 
 #include "core/text/inputerror.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "io/builtin/builtin.h"
 #include "io/catalog/applychanges.h"
 #include "io/json/reader.h"

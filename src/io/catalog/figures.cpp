@@ -1,8 +1,8 @@
 #include "io/catalog/figures.h"
 
 #include "core/text/inputerror.h"
-#include "core/text/suggestion.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
+#include "i18n/suggestion.h"
 
 #include <algorithm>
 #include <charconv>

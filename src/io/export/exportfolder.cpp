@@ -1,7 +1,7 @@
 #include "io/export/exportfolder.h"
 
 #include "core/text/inputerror.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "io/export/kubernetes.h"
 #include "io/export/tritonexport.h"
 

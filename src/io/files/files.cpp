@@ -1,7 +1,7 @@
 #include "io/files/files.h"
 
 #include "core/text/inputerror.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 
 #include <QFile>
 #include <QSaveFile>

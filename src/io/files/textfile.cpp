@@ -1,7 +1,7 @@
 #include "io/files/textfile.h"
 
 #include "core/text/inputerror.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "io/files/files.h"
 #include "io/files/textdecoding.h"
 

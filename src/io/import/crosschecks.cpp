@@ -2,7 +2,7 @@
 
 #include "core/estimation/device.h"
 #include "core/hardware/peaks.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "io/benchmarks/fields.h"
 
 #include <QString>

@@ -1,6 +1,6 @@
 #include "io/import/importfile.h"
 
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "io/builtin/builtin.h"
 #include "io/files/files.h"
 #include "io/files/textdecoding.h"

@@ -1,7 +1,7 @@
 #include "io/import/importflow.h"
 
 #include "core/planning/edits.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "io/import/devices.h"
 #include "io/scenario/checks.h"
 #include "io/table/words.h"

@@ -2,7 +2,7 @@
 
 #include "core/estimation/device.h"
 #include "core/text/strings.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "io/import/crosschecks.h"
 #include "io/import/devices.h"
 

@@ -3,7 +3,7 @@
 #include "core/estimation/curvesource.h"
 #include "core/planning/importsummary.h"
 #include "core/text/strings.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "io/benchmarks/fields.h"
 #include "io/builtin/builtin.h"
 #include "io/scenario/checks.h"

@@ -1,6 +1,6 @@
 #include "io/import/tablekind.h"
 
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "io/benchmarks/setupcolumns.h"
 #include "io/benchmarks/timingcolumns.h"
 #include "io/traffic/timecolumn.h"

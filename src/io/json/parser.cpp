@@ -1,8 +1,8 @@
 #include "io/json/parser.h"
 
 #include "core/text/inputerror.h"
-#include "core/text/suggestion.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
+#include "i18n/suggestion.h"
 
 #include <nlohmann/json.hpp>
 

@@ -2,8 +2,8 @@
 
 #include "core/text/inputerror.h"
 #include "core/text/strings.h"
-#include "core/text/suggestion.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
+#include "i18n/suggestion.h"
 #include "io/files/textdecoding.h"
 #include "io/json/parser.h"
 

@@ -2,7 +2,7 @@
 
 #include "core/explain/decode.h"
 #include "core/text/strings.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "io/builtin/embedded.h"
 #include "io/llm/hfshape.h"
 

@@ -1,8 +1,8 @@
 #include "io/llm/hfencoder.h"
 
 #include "core/text/strings.h"
-#include "core/text/text.h"
 #include "core/workload/encoder.h"
+#include "i18n/phrase.h"
 #include "io/llm/hfconfig.h"
 #include "io/llm/hfshape.h"
 

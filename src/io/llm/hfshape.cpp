@@ -1,8 +1,8 @@
 #include "io/llm/hfshape.h"
 
 #include "core/text/strings.h"
-#include "core/text/suggestion.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
+#include "i18n/suggestion.h"
 
 #include <algorithm>
 #include <filesystem>

@@ -1,7 +1,7 @@
 #include "io/onnx/onnxmodel.h"
 
 #include "core/text/inputerror.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "io/onnx/fusion.h"
 #include "io/onnx/inputs.h"
 

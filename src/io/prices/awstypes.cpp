@@ -1,5 +1,5 @@
 // The output of `aws ec2 describe-instance-types`. It has no prices, and does not name the CPU.
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "io/catalog/applychanges.h"
 #include "io/catalog/catalogedits.h"
 #include "io/catalog/figures.h"

@@ -1,5 +1,5 @@
 // A SkyPilot table of a cloud that the catalog lacks gives enough to add its types that have a known GPU.
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "io/catalog/applychanges.h"
 #include "io/prices/sheetreaders.h"
 

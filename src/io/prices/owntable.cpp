@@ -1,6 +1,6 @@
 // A table of the user's own: a column of types, and a column for each kind of price or one that names the kind.
 #include "core/planning/findings.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "io/prices/sheetreaders.h"
 #include "io/table/timestamps.h"
 

@@ -1,7 +1,7 @@
 #include "io/prices/pricefile.h"
 
 #include "core/planning/findings.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "io/files/files.h"
 #include "io/files/textdecoding.h"
 #include "io/json/reader.h"

@@ -1,5 +1,5 @@
-#include "core/text/suggestion.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
+#include "i18n/suggestion.h"
 #include "io/catalog/applychanges.h"
 #include "io/catalog/catalogedits.h"
 #include "io/catalog/figures.h"

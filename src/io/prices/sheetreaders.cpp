@@ -1,6 +1,6 @@
 #include "io/prices/sheetreaders.h"
 
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "io/catalog/applychanges.h"
 #include "io/catalog/figures.h"
 

@@ -1,5 +1,5 @@
 // SkyPilot's vms.csv has a row for each type in each zone. For GCP, hosts and GPUs are priced in rows of their own.
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "io/catalog/applychanges.h"
 #include "io/catalog/figures.h"
 #include "io/prices/sheetreaders.h"

@@ -1,6 +1,6 @@
 #include "core/estimation/curvesource.h"
-#include "core/text/suggestion.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
+#include "i18n/suggestion.h"
 #include "io/scenario/fieldchecker.h"
 
 namespace inferplan {

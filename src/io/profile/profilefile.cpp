@@ -1,6 +1,6 @@
 #include "io/profile/profilefile.h"
 
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "io/files/files.h"
 #include "io/import/devices.h"
 #include "io/profile/profilejson.h"

@@ -1,6 +1,6 @@
 #include "io/profile/profilejson.h"
 
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "io/scenario/checks.h"
 
 #include <algorithm>

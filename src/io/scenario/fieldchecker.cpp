@@ -1,7 +1,7 @@
 #include "io/scenario/fieldchecker.h"
 
-#include "core/text/suggestion.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
+#include "i18n/suggestion.h"
 
 namespace inferplan {
 namespace {

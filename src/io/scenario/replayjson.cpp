@@ -1,7 +1,7 @@
 #include "io/scenario/replayjson.h"
 
-#include "core/text/text.h"
-#include "core/traffic/recording.h"
+#include "core/scenario/recording.h"
+#include "i18n/phrase.h"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
-#include "core/replay/limits.h"
-#include "core/text/suggestion.h"
-#include "core/text/text.h"
-#include "core/traffic/recording.h"
+#include "core/scenario/recording.h"
+#include "core/scenario/replaylimits.h"
 #include "fields/scenariofields.h"
+#include "i18n/phrase.h"
+#include "i18n/suggestion.h"
 #include "io/scenario/fieldchecker.h"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #include "io/scenario/scenariofile.h"
 
-#include "core/text/suggestion.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
+#include "i18n/suggestion.h"
 #include "io/builtin/builtin.h"
 #include "io/catalog/applychanges.h"
 #include "io/catalog/changesjson.h"

@@ -1,7 +1,7 @@
 #include "io/source/source.h"
 
 #include "core/text/strings.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "io/table/tablereader.h"
 
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 
 #include <algorithm>
 

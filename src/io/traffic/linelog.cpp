@@ -1,4 +1,4 @@
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "io/table/numbers.h"
 #include "io/traffic/calendar.h"
 #include "io/traffic/logfields.h"

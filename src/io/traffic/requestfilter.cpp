@@ -1,6 +1,6 @@
 #include "io/traffic/requestfilter.h"
 
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "io/table/numbers.h"
 
 #include <algorithm>

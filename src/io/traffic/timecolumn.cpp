@@ -1,6 +1,6 @@
 #include "io/traffic/timecolumn.h"
 
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 
 #include <cmath>
 

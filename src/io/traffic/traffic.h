@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/traffic/recording.h"
+#include "core/scenario/recording.h"
 #include "io/source/source.h"
 
 namespace inferplan {

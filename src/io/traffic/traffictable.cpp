@@ -1,4 +1,4 @@
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "io/traffic/requestfilter.h"
 #include "io/traffic/series.h"
 #include "io/traffic/timecolumn.h"

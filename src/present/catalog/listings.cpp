@@ -2,7 +2,7 @@
 
 #include "core/hardware/peaks.h"
 #include "core/prices/changes.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "present/format.h"
 #include "present/labels.h"
 

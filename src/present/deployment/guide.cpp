@@ -1,7 +1,7 @@
 #include "present/deployment/guide.h"
 
 #include "core/text/shell.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "present/deployment/loadtest.h"
 #include "present/deployment/markdown.h"
 #include "present/deployment/summary.h"

@@ -1,7 +1,7 @@
 #include "present/deployment/loadtest.h"
 
 #include "core/text/shell.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "present/format.h"
 #include "present/labels.h"
 

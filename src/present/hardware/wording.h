@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "present/format.h"
 #include "present/hardware/topics.h"
 #include "present/labels.h"

@@ -1,6 +1,6 @@
 #include "present/import/preview.h"
 
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "present/format.h"
 #include "present/labels.h"
 #include "present/traffic/trafficnames.h"

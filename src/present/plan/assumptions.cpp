@@ -1,7 +1,7 @@
 #include "present/plan/evidence.h"
 
-#include "core/text/text.h"
 #include "fields/scenariofields.h"
+#include "i18n/phrase.h"
 #include "present/format.h"
 #include "present/labels.h"
 

@@ -1,6 +1,6 @@
 #include "present/plan/axes.h"
 
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "present/format.h"
 
 namespace inferplan {

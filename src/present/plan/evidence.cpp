@@ -2,7 +2,7 @@
 
 #include "core/planning/findings.h"
 #include "core/planning/fleetsearch.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "present/format.h"
 #include "present/labels.h"
 #include "present/plan/verdict.h"

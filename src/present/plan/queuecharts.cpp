@@ -1,6 +1,6 @@
 #include "present/plan/queuecharts.h"
 
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "present/format.h"
 #include "present/labels.h"
 #include "present/plan/axes.h"

@@ -1,8 +1,8 @@
 #include "present/plan/reportcontent.h"
 
 #include "core/planning/findings.h"
-#include "core/text/text.h"
 #include "core/version.h"
+#include "i18n/phrase.h"
 #include "present/format.h"
 #include "present/labels.h"
 #include "present/plan/evidence.h"

@@ -3,7 +3,7 @@
 #include "core/hardware/peaks.h"
 #include "core/planning/findings.h"
 #include "core/planning/fleetsearch.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "present/format.h"
 #include "present/labels.h"
 #include "present/plan/measurement.h"

@@ -1,7 +1,7 @@
 #include "present/plan/working.h"
 
 #include "core/planning/findings.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "present/format.h"
 #include "present/labels.h"
 

@@ -1,6 +1,6 @@
 #include "present/prices/pricetext.h"
 
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "present/format.h"
 #include "present/labels.h"
 

@@ -1,6 +1,6 @@
 #include "present/profile/classical.h"
 
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 
 namespace inferplan {
 

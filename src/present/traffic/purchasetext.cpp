@@ -1,4 +1,4 @@
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "present/format.h"
 #include "present/labels.h"
 #include "present/traffic/replaytext.h"

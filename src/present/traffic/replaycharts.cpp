@@ -1,7 +1,7 @@
 #include "present/traffic/replaycharts.h"
 
 #include "core/text/inputerror.h"
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "present/format.h"
 #include "present/labels.h"
 #include "present/traffic/trafficnames.h"

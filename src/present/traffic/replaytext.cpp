@@ -2,8 +2,8 @@
 
 #include "core/prices/changes.h"
 #include "core/text/inputerror.h"
-#include "core/text/text.h"
 #include "core/traffic/apply.h"
+#include "i18n/phrase.h"
 #include "present/csv.h"
 #include "present/format.h"
 #include "present/labels.h"

@@ -1,7 +1,7 @@
 #include "present/traffic/trafficnames.h"
 
-#include "core/text/text.h"
 #include "core/traffic/apply.h"
+#include "i18n/phrase.h"
 #include "present/format.h"
 
 #include <algorithm>

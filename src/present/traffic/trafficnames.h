@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/replay/replay.h"
-#include "core/traffic/recording.h"
+#include "core/scenario/recording.h"
 
 namespace inferplan {
 

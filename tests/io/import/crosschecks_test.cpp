@@ -1,4 +1,4 @@
-#include "core/text/text.h"
+#include "i18n/phrase.h"
 #include "io/import/importing.h"
 #include "io/import/modelimport.h"
 #include "support/fixtures.h"

@@ -1,4 +1,4 @@
-#include "core/traffic/recording.h"
+#include "core/scenario/recording.h"
 
 #include <algorithm>
 #include <cmath>

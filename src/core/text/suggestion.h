@@ -1,3 +1,0 @@
-#pragma once
-
-#include "i18n/suggestion.h"
