@@ -199,9 +199,9 @@ TEST_F(Files, TheUsersOwnModelsStayInTheList) {
 }
 
 TEST_F(Files, TheGeometryIsRemembered) {
-    window->resize(window->minimumSizeHint().width() + 7, 690);
+    window->resize(window->minimumSizeHint().width() + 7, 650);
     ASSERT_TRUE(window->close());
-    EXPECT_EQ(MainWindow(builtinCatalog()).height(), 690);
+    EXPECT_EQ(MainWindow(builtinCatalog()).height(), 650);
 }
 
 TEST_F(Files, TheReportIsExportedWithTheFiguresOnShow) {

@@ -100,7 +100,7 @@ void TrafficTab::bindScaling() {
         const AutoscalerSettings& scaling = s.replay.autoscaler;
         m_ui->scalingLayout->setRowVisible(m_ui->targetLoad, scaling.metric == ScalingMetric::Load);
         m_ui->scalingLayout->setRowVisible(m_ui->targetQueueTime, scaling.metric == ScalingMetric::QueueTime);
-        for (QWidget* control : m_ui->scalingPage->findChildren<QWidget*>(Qt::FindDirectChildrenOnly))
+        for (QWidget* control : m_ui->scalingForm->findChildren<QWidget*>(Qt::FindDirectChildrenOnly))
             control->setEnabled(scaling.enabled || control == m_ui->startUp || control == m_ui->startUpLabel);
     });
 }

@@ -15,6 +15,8 @@ namespace inferplan {
 TrafficTab::TrafficTab(PlanService& plans, QWidget* parent)
     : PlanTab(plans, parent), m_ui(std::make_unique<Ui::TrafficTab>()), m_binder(plans.document()) {
     m_ui->setupUi(this);
+    m_ui->scalingPage->viewport()->setAutoFillBackground(false);
+    m_ui->scalingForm->setAutoFillBackground(false);
     ignoreWheelUnlessFocused(*this);
     ChartView::linkXAxes({m_ui->trafficChart, m_ui->machinesChart, m_ui->replayBacklogChart, m_ui->replayLatencyChart});
     bindTraffic();
