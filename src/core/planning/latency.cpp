@@ -34,7 +34,7 @@ std::shared_ptr<const QueueResult> solveWithEffort(const Job& job, const QueueSy
     // However short the run, it must see a few requests beyond the percentile.
     const auto minRequests = static_cast<std::uint64_t>(10 / (1 - run.percentile));
     const std::uint64_t maxRequests = job.effort == Effort::Sketch || isSlow ? 8'000 : 24'000;
-    run.requests = std::max(minRequests, std::min(shortRun, maxRequests)) * times;
+    run.requests = std::max(minRequests, std::min(shortRun, maxRequests)) * (isSlow ? 1 : times);
     constexpr double workPerRequest = 25; // This many multiply-adds take as long as simulating one request.
     return job.workspace->solve(system, {run, workPerRequest * static_cast<double>(run.requests)});
 }
@@ -141,12 +141,14 @@ FleetRun runWholePath(const Job& job, const Fleet& fleet, RunOptions options) {
         solveWithEffort(job, sample, options.longer, {.target = target - transit, .mayGiveUp = options.mayGiveUp})};
     const QueueResult& result = *run.queue;
     const double allowed = 1 - job.target.percentile;
-    run.isCloseCall = std::abs(result.lateShare - allowed) < result.lateShareError;
-    const double margin = run.isCloseCall && isLastWord(job, options.longer) ? result.lateShareError : 0;
-    const Seconds simulated = result.latency->quantile(job.target.percentile + std::min(margin, allowed / 2));
+    // The answer leaves room for the error of this run, and for as much chance again in a replay or a load test.
+    const double error = result.lateShareError * (job.effort == Effort::Confirm ? 2 : 1);
+    run.isCloseCall = std::abs(result.lateShare - allowed) < error;
+    const bool isInTime = result.lateShare + (isLastWord(job, options.longer) ? error : 0) <= allowed;
     // The count of late requests decides, as it does in the replay. A percentile is only as exact as its bin.
-    const Seconds atTarget = result.lateShare + margin <= allowed ? std::min(simulated + transit, target)
-                                                                  : std::max(simulated + transit, target * 1.001);
+    const Seconds simulated = result.latency->quantile(job.target.percentile);
+    const Seconds atTarget =
+        isInTime ? std::min(simulated + transit, target) : std::max(simulated + transit, target * 1.005);
     run.latency = {result.latency->shifted(transit), atTarget, result.relativeError * (simulated / atTarget)};
     return run;
 }

@@ -16,8 +16,8 @@ struct RunOptions {
     bool mayGiveUp = false; ///< They end early, with rough figures, when the fleet is far from the target.
 };
 
-/// When even the longest run leaves a close call, the latency is the top of its interval, so that a plan which passes
-/// here also passes in use.
+/// When even the longest run leaves a close call, the latency is given as just over the target, so that a plan
+/// which passes here also passes in use.
 [[nodiscard]] FleetRun runFleet(const Job& job, const Fleet& fleet, RunOptions options = {});
 
 /// The time of a request that meets no other.

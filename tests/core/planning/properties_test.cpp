@@ -104,7 +104,11 @@ TEST(LargeFleet, HasTheTailOfItsMarkovChain) {
     scenario.preprocessing.time = {};
     scenario.target.latency = milliseconds(25);
     scenario.target.percentile = 0.999;
-    EXPECT_NEAR(sideOption(scenario, Side::Gpu).serving, 100, 2);
+    const Option planned = sideOption(scenario, Side::Gpu);
+    EXPECT_NEAR(planned.serving, 100, 3);
+    scenario.replay.traffic = ReplayTraffic::Constant;
+    scenario.replay.duration = Seconds{1000};
+    EXPECT_TRUE(replay(scenario, replayFleetOf(scenario, planned)).meetsTarget);
     for (const auto& [servers, ms] : {std::pair{16, 79}, {32, 39}, {60, 29}, {100, 25}, {160, 22}}) {
         scenario.gpu.count = servers;
         EXPECT_NEAR(latencyMs(sideOption(scenario, Side::Gpu)) / ms, 1, 0.03) << servers;
