@@ -1,7 +1,5 @@
 #include "charts/marks.h"
 
-#include "charts/strips.h"
-
 #include <QPainter>
 
 #include <algorithm>
@@ -71,6 +69,22 @@ void paintCells(QPainter& painter, const Chart& chart, const Frame& frame, bool 
             const QRect cell(frame.toPixel(xs[column], ys[row + 1]).toPoint(),
                              frame.toPixel(xs[column + 1], ys[row]).toPoint());
             painter.fillRect(cell.normalized(), heatColor(scale.positionOf(*value), dark));
+        }
+    }
+}
+
+void paintStrips(QPainter& painter, const Chart& chart, const Frame& frame, const ChartTheme& theme) {
+    constexpr double halfHeight = 0.15;
+    for (const Series& series : chart.series) {
+        for (std::size_t index = 1; series.mark == Mark::Strips && index < series.points.size(); ++index) {
+            const ChartPoint& from = series.points[index - 1];
+            const ChartPoint& to = series.points[index];
+            if (!from.y || !to.y)
+                continue;
+            QRectF strip = QRectF(frame.toPixel(from.x, *from.y - halfHeight), frame.toPixel(to.x, *to.y + halfHeight))
+                               .normalized();
+            strip.setWidth(std::max(strip.width(), 1.5)); // The briefest stretch stays visible.
+            painter.fillRect(strip & frame.area, theme.color(series.role));
         }
     }
 }
