@@ -4,9 +4,9 @@
 #include "i18n/phrase.h"
 #include "io/builtin/builtin.h"
 #include "io/catalog/applychanges.h"
-#include "io/json/reader.h"
-#include "io/json/writer.h"
+#include "io/json/record.h"
 
+#include <algorithm>
 #include <tuple>
 
 namespace inferplan {
@@ -14,73 +14,29 @@ namespace {
 
 constexpr int changesFormatVersion = 1;
 
-Figures readFigures(JsonValue entry, std::string_view key) {
-    Figures figures;
-    if (const auto object = entry.find(key)) {
-        for (const JsonValue figure : object->fields())
-            figures.emplace(figure.key(), figure.number());
-    }
-    return figures;
-}
+constexpr std::tuple ownChipFields{
+    RecordField{"id", &OwnChip::id, Presence::Required}, RecordField{"name", &OwnChip::name, Presence::AlwaysWritten},
+    RecordField{"like", &OwnChip::like, Presence::Required}, RecordField{"figures", &OwnChip::figures}};
 
-void writeFigures(JsonBuilder& entry, std::string_view key, const Figures& figures) {
-    auto object = JsonBuilder::object();
-    for (const auto& [name, value] : figures)
-        object.set(name, value);
-    if (!figures.empty())
-        entry.set(key, std::move(object));
-}
+constexpr std::tuple ownMachineFields{RecordField{"name", &OwnMachine::name, Presence::Required},
+                                      RecordField{"provider", &OwnMachine::provider, Presence::Required},
+                                      RecordField{"family", &OwnMachine::family},
+                                      RecordField{"cpu", &OwnMachine::cpu, Presence::Required},
+                                      RecordField{"gpu", &OwnMachine::gpu},
+                                      RecordField{"figures", &OwnMachine::figures},
+                                      RecordField{"ownership", &OwnMachine::ownership},
+                                      RecordField{"date", &OwnMachine::date, Presence::Required},
+                                      RecordField{"source", &OwnMachine::source}};
+
+constexpr std::tuple discountFields{RecordField{"provider", &Discount::provider, Presence::Required},
+                                    RecordField{"percent", &Discount::percent, Presence::Required},
+                                    RecordField{"includes_spot", &Discount::includesSpot}};
 
 OwnChip readOwnChip(JsonValue object) {
-    object.allowFields({"id", "name", "like", "figures"});
-    const std::string id = object.at("id").text();
-    OwnChip chip{id, id, object.at("like").text(), readFigures(object, "figures")};
-    object.read("name", chip.name);
+    OwnChip chip = readRecord(object, ownChipFields);
+    if (!object.find("name"))
+        chip.name = chip.id;
     return chip;
-}
-
-JsonBuilder entryObject(const OwnChip& chip) {
-    auto object = JsonBuilder::object();
-    object.set("id", chip.id).set("name", chip.name).set("like", chip.like);
-    writeFigures(object, "figures", chip.figures);
-    return object;
-}
-
-OwnMachine readOwnMachine(JsonValue object) {
-    object.allowFields({"name", "provider", "family", "cpu", "gpu", "figures", "ownership", "date", "source"});
-    OwnMachine machine{.name = object.at("name").text(),
-                       .provider = object.at("provider").text(),
-                       .cpu = object.at("cpu").text(),
-                       .figures = readFigures(object, "figures"),
-                       .ownership = readFigures(object, "ownership"),
-                       .date = object.at("date").text()};
-    object.read("family", machine.family);
-    object.read("gpu", machine.gpu);
-    object.read("source", machine.source);
-    return machine;
-}
-
-JsonBuilder entryObject(const OwnMachine& machine) {
-    auto object = JsonBuilder::object();
-    object.set("name", machine.name).set("provider", machine.provider).setUnless("family", machine.family);
-    object.set("cpu", machine.cpu).setUnless("gpu", machine.gpu);
-    writeFigures(object, "figures", machine.figures);
-    writeFigures(object, "ownership", machine.ownership);
-    return object.set("date", machine.date).setUnless("source", machine.source);
-}
-
-Discount readDiscount(JsonValue object) {
-    object.allowFields({"provider", "percent", "includes_spot"});
-    Discount discount{object.at("provider").text(), object.at("percent").number()};
-    object.read("includes_spot", discount.includesSpot);
-    return discount;
-}
-
-JsonBuilder entryObject(const Discount& discount) {
-    return JsonBuilder::object()
-        .set("provider", discount.provider)
-        .set("percent", discount.percent)
-        .setUnless("includes_spot", discount.includesSpot);
 }
 
 void readOwnPrices(JsonValue list, CatalogChanges& changes) {
@@ -118,36 +74,13 @@ JsonBuilder priceListsOf(const CatalogChanges& changes) {
         rows.try_emplace(key.instance, JsonBuilder::object()).first->second.set(nameOf(key.pricing), price.perHour);
     }
     auto lists = JsonBuilder::list();
-    for (auto& [heading, rows] : groups) {
+    for (const auto& [heading, rows] : groups) {
         const auto& [region, date, source, isList] = heading;
-        auto prices = JsonBuilder::object();
-        for (auto& [instance, row] : rows)
-            prices.set(instance, std::move(row));
         auto list = JsonBuilder::object();
         list.set("region", region).set("date", date).setUnless("source", source).setUnless("list_prices", isList);
-        list.set("usd_per_hour", std::move(prices));
-        lists.add(std::move(list));
+        lists.add(list.set("usd_per_hour", rows));
     }
     return lists;
-}
-
-template <class Entry>
-std::vector<Entry> readEntries(JsonValue object, std::string_view key, Entry (*read)(JsonValue)) {
-    const std::vector<JsonValue> items = object.itemsAt(key);
-    std::vector<Entry> entries;
-    entries.reserve(items.size());
-    for (const JsonValue item : items)
-        entries.push_back(read(item));
-    return entries;
-}
-
-template <class Entry>
-void writeEntries(JsonBuilder& object, std::string_view key, const std::vector<Entry>& entries) {
-    auto list = JsonBuilder::list();
-    for (const Entry& entry : entries)
-        list.add(entryObject(entry));
-    if (!entries.empty())
-        object.set(key, std::move(list));
 }
 
 } // namespace
@@ -155,10 +88,13 @@ void writeEntries(JsonBuilder& object, std::string_view key, const std::vector<E
 CatalogChanges readChangesObject(JsonValue object) {
     object.checkFormatVersion(changesFormatVersion);
     object.allowFields({"format_version", "cpus", "gpus", "machines", "price_lists", "discounts"});
-    CatalogChanges changes{.cpus = readEntries(object, "cpus", readOwnChip),
-                           .gpus = readEntries(object, "gpus", readOwnChip),
-                           .machines = readEntries(object, "machines", readOwnMachine),
-                           .discounts = readEntries(object, "discounts", readDiscount)};
+    CatalogChanges changes;
+    std::ranges::transform(object.itemsAt("cpus"), std::back_inserter(changes.cpus), readOwnChip);
+    std::ranges::transform(object.itemsAt("gpus"), std::back_inserter(changes.gpus), readOwnChip);
+    for (const JsonValue machine : object.itemsAt("machines"))
+        changes.machines.push_back(readRecord(machine, ownMachineFields));
+    for (const JsonValue discount : object.itemsAt("discounts"))
+        changes.discounts.push_back(readRecord(discount, discountFields));
     for (const JsonValue list : object.itemsAt("price_lists"))
         readOwnPrices(list, changes);
     try {
@@ -170,12 +106,15 @@ CatalogChanges readChangesObject(JsonValue object) {
 }
 
 JsonBuilder changesObject(const CatalogChanges& changes) {
+    const auto writerOf = [](const auto& fields) {
+        return [&fields](const auto& entry) { return recordObject(entry, fields); };
+    };
     auto object = JsonBuilder::object();
-    object.set("format_version", changesFormatVersion);
-    writeEntries(object, "discounts", changes.discounts);
-    writeEntries(object, "cpus", changes.cpus);
-    writeEntries(object, "gpus", changes.gpus);
-    writeEntries(object, "machines", changes.machines);
+    object.set("format_version", changesFormatVersion)
+        .setEach("discounts", changes.discounts, writerOf(discountFields))
+        .setEach("cpus", changes.cpus, writerOf(ownChipFields))
+        .setEach("gpus", changes.gpus, writerOf(ownChipFields))
+        .setEach("machines", changes.machines, writerOf(ownMachineFields));
     if (!changes.prices.empty())
         object.set("price_lists", priceListsOf(changes));
     return object;

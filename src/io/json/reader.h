@@ -7,6 +7,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <map>
 #include <memory>
 #include <span>
 #include <type_traits>
@@ -57,7 +58,7 @@ public:
     void checkFormatVersion(int newest) const;
 
     /// Converts to bool, int, double, std::string, Seconds (from milliseconds), any other quantity (in its base unit),
-    /// a named enum, or an optional or a vector of these.
+    /// a named enum, or an optional, a vector or a map of these.
     template <class T>
     [[nodiscard]] T as() const {
         T value{};
@@ -98,6 +99,11 @@ private:
     void convert(std::vector<T>& values) const {
         for (const JsonValue& item : items())
             values.push_back(item.as<T>());
+    }
+    template <class T>
+    void convert(std::map<std::string, T, std::less<>>& values) const {
+        for (const JsonValue& field : fields())
+            values.emplace(field.key(), field.as<T>());
     }
 
     const ParsedJson* m_file;

@@ -5,6 +5,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 
+#include <map>
 #include <memory>
 #include <string>
 #include <type_traits>
@@ -42,6 +43,11 @@ public:
         for (const T& value : values)
             add(value);
     }
+    template <class T, class Order>
+    JsonBuilder(const std::map<std::string, T, Order>& values) : JsonBuilder(object()) {
+        for (const auto& [key, value] : values)
+            set(key, value);
+    }
 
     JsonBuilder(const JsonBuilder& other);
     JsonBuilder& operator=(const JsonBuilder& other);
@@ -54,6 +60,15 @@ public:
     template <class T>
     JsonBuilder& setUnless(std::string_view key, const T& value, const T& usual = {}) {
         return value == usual ? *this : set(key, value);
+    }
+
+    /// Sets a list of what `write` makes of each entry, unless there are none.
+    template <class Entry, class Write>
+    JsonBuilder& setEach(std::string_view key, const std::vector<Entry>& entries, Write write) {
+        auto items = list();
+        for (const Entry& entry : entries)
+            items.add(write(entry));
+        return entries.empty() ? *this : set(key, items);
     }
 
     /// Indented, and ending in a line break.

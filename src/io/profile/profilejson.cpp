@@ -1,6 +1,7 @@
 #include "io/profile/profilejson.h"
 
 #include "i18n/phrase.h"
+#include "io/json/record.h"
 #include "io/scenario/checks.h"
 
 #include <algorithm>
@@ -9,6 +10,35 @@ namespace inferplan {
 namespace {
 
 constexpr int profileFormatVersion = 1;
+
+constexpr std::tuple timingFields{RecordField{"device", &Timing::device, Presence::Required},
+                                  RecordField{"cores", &Timing::cores},
+                                  RecordField{"precision", &Timing::precision, Presence::AlwaysWritten},
+                                  RecordField{"runtime", &Timing::runtime},
+                                  RecordField{"basis", &Timing::basis, Presence::AlwaysWritten},
+                                  RecordField{"includes_transfers", &Timing::includesTransfers},
+                                  RecordField{"on_request", &Timing::onRequest},
+                                  RecordField{"source", &Timing::source}};
+
+constexpr std::tuple layerFields{RecordField{"name", &Layer::name},
+                                 RecordField{"kind", &Layer::kind, Presence::Required},
+                                 RecordField{"flops", &Layer::flops},
+                                 RecordField{"parameters", &Layer::parameters},
+                                 RecordField{"input_values", &Layer::inputValues},
+                                 RecordField{"output_values", &Layer::outputValues},
+                                 RecordField{"kernels", &Layer::kernels}};
+
+constexpr std::tuple profileFields{RecordField{"id", &ModelProfile::id},
+                                   RecordField{"name", &ModelProfile::name, Presence::Required},
+                                   RecordField{"item", &ModelProfile::item, Presence::AlwaysWritten},
+                                   RecordField{"classical", &ModelProfile::classical},
+                                   RecordField{"flops_per_item", &ModelProfile::flopsPerItem},
+                                   RecordField{"parameters", &ModelProfile::parameters},
+                                   RecordField{"input_shape", &ModelProfile::inputShape},
+                                   RecordField{"output_values", &ModelProfile::outputValues},
+                                   RecordField{"activation_values", &ModelProfile::activationValues},
+                                   RecordField{"preprocess_ms", &ModelProfile::preprocessTime},
+                                   RecordField{"source", &ModelProfile::source}};
 
 /// Checked here because the curve averages the points of one batch size, which could hide a bad one.
 Seconds readBatchTime(JsonValue time) {
@@ -58,117 +88,41 @@ BatchCurve readBatchCurve(JsonValue timing) {
 }
 
 Timing readTiming(JsonValue object) {
-    object.allowFields({"device", "cores", "precision", "runtime", "basis", "includes_transfers", "batch", "latency_ms",
-                        "points", "fixed_ms", "per_item_ms", "known_up_to_batch", "source", "on_request"});
-    Timing timing{.device = object.at("device").text()};
-    object.read("cores", timing.cores);
-    object.read("precision", timing.precision);
-    object.read("runtime", timing.runtime);
-    object.read("basis", timing.basis);
-    object.read("includes_transfers", timing.includesTransfers);
-    object.read("on_request", timing.onRequest);
-    object.read("source", timing.source);
+    Timing timing = readRecord(object, timingFields, "batch", "latency_ms", "points", "fixed_ms", "per_item_ms",
+                               "known_up_to_batch");
     timing.curve = readBatchCurve(object);
     return timing;
 }
 
 JsonBuilder timingObject(const Timing& timing) {
-    auto object = JsonBuilder::object();
-    object.set("device", timing.device)
-        .setUnless("cores", timing.cores, 1)
-        .set("precision", timing.precision)
-        .setUnless("runtime", timing.runtime)
-        .set("basis", timing.basis)
-        .setUnless("includes_transfers", timing.includesTransfers)
-        .setUnless("on_request", timing.onRequest);
+    JsonBuilder object = recordObject(timing, timingFields);
     if (timing.curve.points().empty()) {
         object.set("fixed_ms", timing.curve.line().fixed)
             .set("per_item_ms", timing.curve.line().perItem)
             .setUnless("known_up_to_batch", timing.curve.knownUpTo());
-    } else {
-        auto points = JsonBuilder::list();
-        for (const BatchPoint& point : timing.curve.points())
-            points.add(JsonBuilder::object().set("batch", point.batch).set("latency_ms", point.time));
-        object.set("points", std::move(points));
     }
-    return object.setUnless("source", timing.source);
-}
-
-Layer readLayer(JsonValue object) {
-    object.allowFields({"name", "kind", "flops", "parameters", "input_values", "output_values", "kernels"});
-    Layer layer{.kind = object.at("kind").as<LayerKind>()};
-    object.read("name", layer.name);
-    object.read("flops", layer.flops);
-    object.read("parameters", layer.parameters);
-    object.read("input_values", layer.inputValues);
-    object.read("output_values", layer.outputValues);
-    object.read("kernels", layer.kernels);
-    return layer;
-}
-
-JsonBuilder layerObject(const Layer& layer) {
-    return JsonBuilder::object()
-        .setUnless("name", layer.name)
-        .set("kind", layer.kind)
-        .setUnless("flops", layer.flops)
-        .setUnless("parameters", layer.parameters)
-        .setUnless("input_values", layer.inputValues)
-        .setUnless("output_values", layer.outputValues)
-        .setUnless("kernels", layer.kernels, 1);
-}
-
-template <class Entry>
-void setEntries(JsonBuilder& object, std::string_view key, const std::vector<Entry>& entries,
-                JsonBuilder (*write)(const Entry&)) {
-    if (entries.empty())
-        return;
-    auto list = JsonBuilder::list();
-    for (const Entry& entry : entries)
-        list.add(write(entry));
-    object.set(key, std::move(list));
+    return object.setEach("points", timing.curve.points(), [](const BatchPoint& point) {
+        return JsonBuilder::object().set("batch", point.batch).set("latency_ms", point.time);
+    });
 }
 
 } // namespace
 
 ModelProfile readProfileObject(JsonValue object) {
     object.checkFormatVersion(profileFormatVersion);
-    object.allowFields({"format_version", "id", "name", "item", "flops_per_item", "parameters", "input_shape",
-                        "output_values", "activation_values", "preprocess_ms", "source", "timings", "layers",
-                        "classical"});
-    ModelProfile profile{.name = object.at("name").text()};
-    object.read("id", profile.id);
-    object.read("flops_per_item", profile.flopsPerItem);
-    object.read("parameters", profile.parameters);
-    object.read("input_shape", profile.inputShape);
-    profile.item = itemOfShape(profile.inputShape);
-    object.read("item", profile.item);
-    object.read("classical", profile.classical);
-    object.read("output_values", profile.outputValues);
-    object.read("activation_values", profile.activationValues);
-    object.read("preprocess_ms", profile.preprocessTime);
-    object.read("source", profile.source);
+    ModelProfile profile = readRecord(object, profileFields, "format_version", "timings", "layers");
+    if (!object.find("item"))
+        profile.item = itemOfShape(profile.inputShape);
     std::ranges::transform(object.itemsAt("timings"), std::back_inserter(profile.timings), readTiming);
-    std::ranges::transform(object.itemsAt("layers"), std::back_inserter(profile.layers), readLayer);
+    for (const JsonValue layer : object.itemsAt("layers"))
+        profile.layers.push_back(readRecord(layer, layerFields));
     return profile;
 }
 
 JsonBuilder profileObject(const ModelProfile& profile) {
-    auto object = JsonBuilder::object();
-    object.set("format_version", profileFormatVersion)
-        .setUnless("id", profile.id)
-        .set("name", profile.name)
-        .set("item", profile.item)
-        .setUnless("classical", profile.classical)
-        .setUnless("flops_per_item", profile.flopsPerItem)
-        .setUnless("parameters", profile.parameters)
-        .setUnless("input_shape", profile.inputShape)
-        .setUnless("output_values", profile.outputValues)
-        .setUnless("activation_values", profile.activationValues)
-        .setUnless("preprocess_ms", profile.preprocessTime)
-        .setUnless("source", profile.source);
-    setEntries(object, "timings", profile.timings, timingObject);
-    setEntries(object, "layers", profile.layers, layerObject);
-    return object;
+    return recordObject(profile, profileFields, JsonBuilder::object().set("format_version", profileFormatVersion))
+        .setEach("timings", profile.timings, timingObject)
+        .setEach("layers", profile.layers, [](const Layer& layer) { return recordObject(layer, layerFields); });
 }
 
 } // namespace inferplan
