@@ -37,22 +37,6 @@ double gapVariation(const std::vector<double>& times) {
     return std::sqrt(squares / gaps) / mean;
 }
 
-/// A clock that ticks in seconds makes each second's requests look like one burst.
-bool hasWholeSeconds(const std::vector<double>& times) {
-    return std::ranges::all_of(times, [](double time) { return time == std::floor(time); }) &&
-           std::ranges::adjacent_find(times) != times.end();
-}
-
-void spreadWithinSeconds(std::vector<double>& times) {
-    Random random(0);
-    for (auto first = times.begin(); first != times.end();) {
-        const auto last = std::find_if(first, times.end(), [second = *first](double time) { return time != second; });
-        std::for_each(first, last, [&random](double& time) { time += random.uniform(); });
-        std::sort(first, last);
-        first = last;
-    }
-}
-
 /// The gaps of the densest run of requests that is as long as the busiest hour's.
 RecordedGaps busiestGaps(const std::vector<double>& times) {
     constexpr std::size_t enoughForTheTail = 10'000;
@@ -121,10 +105,7 @@ Recording recordingOfRequests(std::string name, std::vector<double> times) {
     recording.mean = static_cast<double>(times.size()) / span;
     recording.peak = std::max(busiestBin(times, second) / second, recording.mean);
     const PerSecond busiestMinute = std::max(busiestBin(times, minute) / minute, recording.mean);
-    const bool wholeSeconds = hasWholeSeconds(times);
-    if (wholeSeconds)
-        spreadWithinSeconds(times);
-    recording.log = {times.size(), span, busiestMinute, gapVariation(times), busiestGaps(times), wholeSeconds};
+    recording.log = {times.size(), span, busiestMinute, gapVariation(times), busiestGaps(times)};
     return recording;
 }
 

@@ -264,7 +264,8 @@ TrafficFile trafficOfRequests(std::vector<double> times, const Source& source) {
     TrafficFile file;
     if (!std::ranges::is_sorted(times))
         std::ranges::sort(times);
-    if (const double tick = coarseTick(times); tick > 0) {
+    const double tick = coarseTick(times);
+    if (tick > 0) {
         spreadWithinTicks(times, tick);
         file.notes.push_back(phrase("The log's clock ticks every {} s, so requests are spread at random within each "
                                     "tick. Shorter bursts cannot be seen.",
@@ -277,6 +278,7 @@ TrafficFile trafficOfRequests(std::vector<double> times, const Source& source) {
         gaps[index] = static_cast<float>(times[index + 1] - times[index]);
     file.everyGap = {std::make_shared<const std::vector<float>>(std::move(gaps))};
     file.recording = recordingOfRequests(recordingName(source), std::move(times));
+    file.recording.log->wholeSeconds = tick > 0;
     return file;
 }
 

@@ -66,14 +66,6 @@ TEST(Recording, HasABurstinessOfZeroWhenEvenAndOneWhenRandom) {
     EXPECT_NEAR(recordingOfRequests("random", poissonTimes({50}, 40'000)).log->burstiness, 1, 0.03);
 }
 
-TEST(Recording, DoesNotTakeAClockOfWholeSecondsForBursts) {
-    std::vector<double> times = poissonTimes({200}, 20'000);
-    std::ranges::transform(times, times.begin(), [](double time) { return std::floor(time); });
-    const RequestLog log = *recordingOfRequests("access log", times).log;
-    EXPECT_TRUE(log.wholeSeconds);
-    EXPECT_NEAR(log.burstiness, 1, 0.05);
-}
-
 TEST(Recording, OfALongLogKeepsTheGapsOfItsBusiestPart) {
     std::vector<double> times = poissonTimes({20}, 30'000);
     const double quietEnd = times.back();

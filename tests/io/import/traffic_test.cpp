@@ -17,6 +17,20 @@ std::string prometheusAnswer(std::string_view results) {
     return fmt::format(R"({{"status":"success","data":{{"resultType":"matrix","result":[{}]}}}})", results);
 }
 
+TEST(TrafficImport, DoesNotTakeAClockOfWholeSecondsForBursts) {
+    std::mt19937_64 random(1);
+    std::exponential_distribution<double> gap(200);
+    std::string text;
+    double time = 1738317600;
+    for (int request = 0; request < 20'000; ++request) {
+        time += gap(random);
+        text += fmt::format("ts={} GET /\n", static_cast<long long>(time));
+    }
+    const RequestLog log = recordingIn(text).log.value();
+    EXPECT_TRUE(log.wholeSeconds);
+    EXPECT_NEAR(log.burstiness, 1, 0.05); // The gaps of random traffic have a deviation equal to their mean.
+}
+
 TEST(TrafficImport, EveryLayoutGivesTheSameRates) {
     // Three minutes at 2, 10 and 3 requests a second.
     const struct {
