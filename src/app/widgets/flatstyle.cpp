@@ -4,7 +4,6 @@
 #include "charts/theme.h"
 
 #include <QPainter>
-#include <QScrollBar>
 #include <QStyleOption>
 #include <QTableView>
 
@@ -57,16 +56,6 @@ void paintFlatSlider(QPainter& painter, const QStyleOption& option, const QRectF
     painter.restore();
 }
 
-void paintSlimScrollBar(QPainter& painter, const QStyleOption& option, const QRectF& handle) {
-    const double inset = option.state.testFlag(QStyle::State_MouseOver) ? 2 : 3;
-    painter.save();
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(Qt::NoPen);
-    painter.setBrush(blend(option.palette.color(QPalette::Window), option.palette.color(QPalette::WindowText), 0.35));
-    painter.drawRoundedRect(handle.adjusted(inset, inset, -inset, -inset), 3, 3);
-    painter.restore();
-}
-
 /// The sort arrow stands above the title, so that it takes no width from a column.
 void paintFlatHeader(QPainter& painter, const QStyleOptionHeader& option) {
     painter.fillRect(option.rect, option.palette.base());
@@ -94,27 +83,6 @@ int FlatStyle::pixelMetric(PixelMetric metric, const QStyleOption* option, const
     if (metric == PM_FocusFrameHMargin && qobject_cast<const QTableView*>(widget))
         return cellMargin;
     return QProxyStyle::pixelMetric(metric, option, widget);
-}
-
-QRect FlatStyle::subControlRect(ComplexControl control, const QStyleOptionComplex* option, SubControl part,
-                                const QWidget* widget) const {
-    const auto* bar = qstyleoption_cast<const QStyleOptionSlider*>(option);
-    if (control != CC_ScrollBar || !bar)
-        return QProxyStyle::subControlRect(control, option, part, widget);
-    if (part == SC_ScrollBarAddLine || part == SC_ScrollBarSubLine)
-        return {};
-    // Fusion lays out a longer bar, whose arrows then fall outside this one.
-    const QPoint arrow =
-        bar->orientation == Qt::Horizontal ? QPoint(bar->rect.height(), 0) : QPoint(0, bar->rect.width());
-    QStyleOptionSlider longer = *bar;
-    longer.rect.setBottomRight(bar->rect.bottomRight() + 2 * arrow);
-    return QProxyStyle::subControlRect(control, &longer, part, widget).translated(-arrow);
-}
-
-void FlatStyle::polish(QWidget* widget) {
-    QProxyStyle::polish(widget);
-    if (qobject_cast<QScrollBar*>(widget))
-        widget->setAttribute(Qt::WA_OpaquePaintEvent, false);
 }
 
 int FlatStyle::styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
@@ -152,16 +120,6 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption* opti
         painter->fillRect(option->rect, palette.toolTipBase());
         painter->setPen(blend(palette.color(QPalette::ToolTipBase), palette.color(QPalette::ToolTipText), 0.35));
         painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
-    } else if (element == PE_FrameLineEdit) {
-        paintControlBox(*painter, *option, Qt::transparent);
-    } else if (element == PE_PanelScrollAreaCorner) {
-        painter->fillRect(option->rect, palette.base());
-    } else if (element == PE_IndicatorArrowDown) {
-        paintChevron(*painter, option->rect, 1, mutedColor(palette));
-    } else if (element == PE_PanelButtonCommand) {
-        const bool pressed = option->state.testAnyFlags(State_Sunken | State_On);
-        paintControlBox(*painter, *option,
-                        blend(palette.color(QPalette::Button), palette.color(QPalette::Highlight), pressed ? 0.25 : 0));
     } else if (element == PE_IndicatorCheckBox && !option->state.testFlag(State_NoChange)) {
         const bool on = option->state.testFlag(State_On);
         paintControlBox(*painter, *option, palette.color(on ? QPalette::Highlight : QPalette::Base), 0.45);
@@ -189,28 +147,10 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption* option, 
 
 void FlatStyle::drawComplexControl(ComplexControl control, const QStyleOptionComplex* option, QPainter* painter,
                                    const QWidget* widget) const {
-    const auto part = [&](SubControl which) { return QRectF(subControlRect(control, option, which, widget)); };
-    const auto* spin = qstyleoption_cast<const QStyleOptionSpinBox*>(option);
-    if (control == CC_Slider && option->state.testFlag(State_Horizontal)) {
-        paintFlatSlider(*painter, *option, part(SC_SliderHandle));
-    } else if (control == CC_ScrollBar) {
-        paintSlimScrollBar(*painter, *option, part(SC_ScrollBarSlider));
-    } else if (control == CC_ComboBox) {
-        paintControlBox(*painter, *option, option->palette.color(QPalette::Base));
-        paintChevron(*painter, part(SC_ComboBoxArrow), 1, mutedColor(option->palette));
-    } else if (spin) {
-        paintControlBox(*painter, *option, option->palette.color(QPalette::Base));
-        const auto colorFor = [spin](QAbstractSpinBox::StepEnabledFlag step) {
-            return spin->stepEnabled.testFlag(step) ? mutedColor(spin->palette) : borderColor(spin->palette);
-        };
-        if (spin->buttonSymbols != QAbstractSpinBox::NoButtons) {
-            paintChevron(*painter, part(SC_SpinBoxUp).translated(0, 1), -1, colorFor(QAbstractSpinBox::StepUpEnabled));
-            paintChevron(*painter, part(SC_SpinBoxDown).translated(0, -1), 1,
-                         colorFor(QAbstractSpinBox::StepDownEnabled));
-        }
-    } else {
+    if (control == CC_Slider && option->state.testFlag(State_Horizontal))
+        paintFlatSlider(*painter, *option, subControlRect(control, option, SC_SliderHandle, widget));
+    else
         QProxyStyle::drawComplexControl(control, option, painter, widget);
-    }
 }
 
 } // namespace inferplan
