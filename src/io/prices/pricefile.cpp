@@ -7,6 +7,8 @@
 #include "io/json/reader.h"
 #include "io/prices/sheetreaders.h"
 
+#include <QRegularExpression>
+
 #include <chrono>
 
 namespace inferplan {
@@ -16,22 +18,10 @@ constexpr Bytes largestPriceFile{30e6};
 
 /// "$0.526" and "US$ 0.526" become plain numbers. The sign in "R$" and "C$" stays, so those are refused.
 std::string withoutDollarSigns(std::string_view text) {
-    std::string plain;
-    plain.reserve(text.size());
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        if (text[at] != '$') {
-            plain += text[at];
-            continue;
-        }
-        if (plain.ends_with("US"))
-            plain.resize(plain.size() - 2);
-        const std::string_view rest = withoutBlanks(text.substr(at + 1, 8));
-        if (!plain.empty() && isAsciiLetter(plain.back()))
-            plain += "dollar";
-        else if (rest.empty() || (!isAsciiDigit(rest.front()) && rest.front() != '.'))
-            plain += "USD";
-    }
-    return plain;
+    static const QRegularExpression afterLetter(R"((?<=[A-Za-z])\$)");
+    static const QRegularExpression beforeNumber(R"(\$(?=\h*[\d.]))");
+    QString plain = QString::fromUtf8(text).replace("US$", "$");
+    return plain.replace(afterLetter, "dollar").replace(beforeNumber, QString()).replace("$", "USD").toStdString();
 }
 
 /// A header whose only prices are "1y" or "3 years" reads as a row of numbers, unless they get a word in front.
