@@ -23,7 +23,7 @@ ResourceRequest requestableOn(const Instance& instance) {
 PodPool serverPods(const Option& option, const PoolScaling& scaling) {
     const Instance& instance = option.servers().instance();
     const ResourceRequest all = requestableOn(instance);
-    const bool preprocesses = !option.preprocessingServers() && option.preprocessVcpus > 0;
+    const bool preprocesses = option.preprocessingServers() == nullptr && option.preprocessVcpus > 0;
     int forServer = std::min(all.millicpus, 1000 * serverVcpus);
     if (option.side == Side::Cpu) {
         const double inference = option.inferenceCores * instance.threadsPerCore;

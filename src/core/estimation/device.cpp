@@ -41,7 +41,7 @@ bool isDeployable(const Timing& timing, const Catalog& catalog) {
 }
 
 bool runsClassicalModels(const Device& device, Precision precision, Runtime runtime) {
-    return !device.gpu && precision == Precision::Fp32 && runtime == Runtime::OnnxRuntime;
+    return device.gpu == nullptr && precision == Precision::Fp32 && runtime == Runtime::OnnxRuntime;
 }
 
 Runtime usualRuntime(const Device& device) {

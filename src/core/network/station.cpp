@@ -12,7 +12,7 @@ PerSecond Station::throughput() const {
 
 bool Station::queues() const {
     const auto* fixed = std::get_if<FixedTime>(&server);
-    return !fixed || fixed->queues;
+    return fixed == nullptr || fixed->queues;
 }
 
 QueueSpec Station::asQueue() const {
@@ -48,7 +48,8 @@ Seconds Path::transit() const {
 
 Balancing simplestBalancing(Balancing balancing, const Station& last) {
     const auto* batcher = std::get_if<QueueSpec>(&last.server);
-    const bool takesConstantTime = !batcher || (batcher->maxBatch == 1 && batcher->jitter == 0 && !batcher->queueLimit);
+    const bool takesConstantTime =
+        batcher == nullptr || (batcher->maxBatch == 1 && batcher->jitter == 0 && !batcher->queueLimit);
     return balancing == Balancing::LeastOutstanding && takesConstantTime ? Balancing::RoundRobin : balancing;
 }
 

@@ -187,7 +187,7 @@ double QueueSystem::load() const {
 bool QueueSystem::settles() const {
     return std::ranges::all_of(path.stations, [this](const Station& station) {
         const auto* batcher = std::get_if<QueueSpec>(&station.server);
-        return stationLoad(*this, station) < 1 || (batcher && batcher->queueLimit);
+        return stationLoad(*this, station) < 1 || (batcher != nullptr && batcher->queueLimit);
     });
 }
 

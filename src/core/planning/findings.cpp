@@ -18,8 +18,8 @@ constexpr std::chrono::months priceShelfLife{6};
 
 /// Its own vCPUs hold the GPU back, and that costs machines or the target.
 bool starvesItsGpu(const Option& option) {
-    return option.side == Side::Gpu && !option.preprocessingServers() && option.bottleneck == Stage::Preprocessing &&
-           (option.serving > 1 || !option.meetsTarget());
+    return option.side == Side::Gpu && option.preprocessingServers() == nullptr &&
+           option.bottleneck == Stage::Preprocessing && (option.serving > 1 || !option.meetsTarget());
 }
 
 bool fillsALinkWithFloats(const Scenario& scenario, const Option& option) {

@@ -117,7 +117,7 @@ void skipQuickStations(Path& path) {
     constexpr double muchQuicker = 3;
     for (Station& station : path.stations) {
         auto* fixed = std::get_if<FixedTime>(&station.server);
-        if (fixed && path.throughputAt(station) > path.throughputOf(station.pool) * muchQuicker)
+        if (fixed != nullptr && path.throughputAt(station) > path.throughputOf(station.pool) * muchQuicker)
             fixed->queues = false;
     }
 }

@@ -190,7 +190,7 @@ Layout layoutOf(const Option& option) {
     return finished({.offer = option.servers().offer,
                      .precision = option.precision,
                      .coresPerWorker = option.coresPerWorker,
-                     .preprocessesItself = !option.preprocessingServers(),
+                     .preprocessesItself = option.preprocessingServers() == nullptr,
                      .stationsAhead = shared(std::move(ahead)),
                      .service = std::make_shared<const ServiceCurve>(option.service),
                      .extraPerItem = option.extraPerItem,

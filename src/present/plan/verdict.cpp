@@ -70,7 +70,7 @@ Seconds roundedUp(Seconds time) {
 
 bool hasPinnedCount(const Scenario& scenario, const Option& option) {
     const SideChoice& choice = scenario.side(option.side);
-    return choice.count || (option.preprocessingServers() && choice.gatewayCount);
+    return choice.count || (option.preprocessingServers() != nullptr && choice.gatewayCount);
 }
 
 std::string relaxLatency(const Scenario& scenario, const Option& option) {
