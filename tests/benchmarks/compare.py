@@ -95,7 +95,8 @@ def compare_simulated_plans() -> None:
 
 
 def report_window_and_import() -> None:
-    for name, files in (("the reference scenario", []), ("the bursts example", [str(BURSTS_EXAMPLE)])):
+    scenarios: dict[str, list[str]] = {"the reference scenario": [], "the bursts example": [str(BURSTS_EXAMPLE)]}
+    for name, files in scenarios.items():
         print(f"Dragging {name}:", flush=True)
         subprocess.run([str(BUILD / "bin" / "drag_benchmark"), *files], check=True)
     for name, run in suite("logimport_benchmark").items():

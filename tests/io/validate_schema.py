@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-import jsonschema  # type: ignore
+import jsonschema
 
 
 def load_schema(path: Path) -> Any:

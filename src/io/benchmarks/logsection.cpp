@@ -50,7 +50,7 @@ std::string_view LogSection::lineWith(std::string_view part) const {
 }
 
 LogSection LogSection::below(Labels labels) const {
-    const auto heading = std::find_if(lines.rbegin(), lines.rend(), labelled(labels));
+    const auto heading = std::ranges::find_if(lines.rbegin(), lines.rend(), labelled(labels));
     return {std::vector(heading == lines.rend() ? lines.end() : heading.base(), lines.end())};
 }
 

@@ -241,7 +241,7 @@ Catalog applyChanges(const Catalog& base, const CatalogChanges& changes) {
 }
 
 bool isIsoDate(std::string_view text) {
-    const QString written = QString::fromUtf8(text.data(), std::ssize(text));
+    const QString written = QString::fromUtf8(QByteArrayView(text));
     return !text.empty() && QDate::fromString(written, Qt::ISODate).toString(Qt::ISODate) == written;
 }
 

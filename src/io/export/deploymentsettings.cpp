@@ -55,7 +55,7 @@ std::vector<ModelInput> modelInputsOf(const Scenario& scenario) {
 std::string deploymentName(std::string_view modelName) {
     constexpr int maxLength = 40;
     // Decomposing the text parts each accent from its letter.
-    QString name = QString::fromUtf8(modelName.data(), std::ssize(modelName)).normalized(QString::NormalizationForm_KD);
+    QString name = QString::fromUtf8(QByteArrayView(modelName)).normalized(QString::NormalizationForm_KD);
     name = name.toLower().remove(QRegularExpression(R"(\p{M})"));
     name = name.split(QRegularExpression("[^a-z0-9]+"), Qt::SkipEmptyParts).join('-');
     if (name.isEmpty() || name.front().isDigit())

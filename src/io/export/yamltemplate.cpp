@@ -30,14 +30,14 @@ private:
 
     [[nodiscard]] bool isKept(const YAML::Node& node) const {
         if (node.IsSequence())
-            return std::any_of(node.begin(), node.end(), [this](const YAML::Node& item) { return isKept(item); });
+            return std::ranges::any_of(node, [this](const YAML::Node& item) { return isKept(item); });
         if (node.IsScalar()) {
             const auto* text = std::get_if<std::string>(valueFor(node));
             return text == nullptr || !text->empty();
         }
         const YAML::Node when = node["when"];
         const auto isSet = [this](const YAML::Node& flag) { return m_source.m_flags.contains(flag.Scalar()); };
-        return !when || (when.IsScalar() ? isSet(when) : std::all_of(when.begin(), when.end(), isSet));
+        return !when || (when.IsScalar() ? isSet(when) : std::ranges::all_of(when, isSet));
     }
 
     /// Emitting a node directly would drop its quotes, and write one that is used twice as an alias.

@@ -57,8 +57,8 @@ std::unique_ptr<QFileDevice> writeBeside(const fs::path& path, std::string_view 
         file = std::make_unique<QFile>(name);
     else
         file = std::make_unique<QSaveFile>(name);
-    if (!file->open(QIODevice::WriteOnly) || file->write(content.data(), std::ssize(content)) != std::ssize(content) ||
-        !file->flush())
+    if (!file->open(QIODevice::WriteOnly) ||
+        file->write(content.data(), static_cast<qint64>(content.size())) != std::ssize(content) || !file->flush())
         failToWrite(path, file->errorString().toStdString());
     return file;
 }

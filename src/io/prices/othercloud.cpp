@@ -49,7 +49,8 @@ std::optional<DescribedMachine> machineOfOtherCloud(const OtherCloudRow& row, co
                                                     const Catalog& catalog) {
     constexpr std::string_view assumedCpu = "aws-xeon-8175m";
     const std::vector<const Gpu*> gpus = gpusOfRow(row, catalog);
-    const bool isFreeName = isUsableName(row.type) && !catalog.gpu(row.type) && !catalog.cpu(row.type) &&
+    const bool isFreeName = isUsableName(row.type) && catalog.gpu(row.type) == nullptr &&
+                            catalog.cpu(row.type) == nullptr &&
                             entryWith(catalog.instances, &Instance::family, row.type) == nullptr;
     const bool hasSizes = row.gpus >= 0.01 && row.gpus <= 256 && row.vcpus >= 1 && row.vcpus <= 4096 &&
                           row.memoryGib >= 0.1 && row.memoryGib <= 1e6;

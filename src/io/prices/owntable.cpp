@@ -54,7 +54,7 @@ std::optional<PriceColumn> priceColumnOf(const TableReader& table, std::size_t i
 std::optional<std::chrono::sys_days> dayOfSerial(std::string_view cell) {
     using namespace std::chrono;
     int serial = 0;
-    const auto [end, error] = std::from_chars(cell.data(), std::to_address(cell.end()), serial);
+    const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), serial);
     const std::string_view fraction(end, std::to_address(cell.end()));
     const bool isNumber = fraction.empty() || ((fraction.front() == '.' || fraction.front() == ',') &&
                                                std::ranges::all_of(fraction.substr(1), isAsciiDigit));

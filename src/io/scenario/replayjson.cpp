@@ -75,7 +75,7 @@ JsonBuilder recordingObject(const Recording& recording, const Traffic& traffic) 
             .setUnless("whole_seconds", log->wholeSeconds);
         if (log->gaps != traffic.pattern.gaps)
             logObject.set("gaps_s", *log->gaps.seconds);
-        object.set("log", std::move(logObject));
+        object.set("log", logObject);
     }
     return object.set("rates_per_s", recording.rates);
 }

@@ -28,6 +28,7 @@ struct GuideSteps {
 
 std::string engineShapes(const Deployment& deployment, int batch) {
     std::vector<std::string> shapes;
+    shapes.reserve(deployment.inputs.size());
     for (const ModelInput& input : deployment.inputs)
         shapes.push_back(fmt::format("{}:{}{}", input.name, batch, trtexecItemShape(input.shape)));
     if (shapes.empty())
