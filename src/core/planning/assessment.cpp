@@ -70,7 +70,7 @@ Cost costOf(const Job& job, const Fleet& fleet) {
     cost.perMonth = cost.perHour * billingMonth;
     cost.perItem = costPerItem(cost.perHour, job.traffic.average);
     cost.perMillion = costPerMillion(cost.perHour, job.traffic.average);
-    cost.perMillionAtFullLoad = costPerMillion(fleet.layout->offer.price, fleet.layout->throughput);
+    cost.perMillionAtFullLoad = costPerMillion(fleet.layout->offer.price, modelThroughput(*fleet.layout));
     for (int index = 0; index < enumCount<Pricing>; ++index) {
         std::optional<DollarsPerHour> total = DollarsPerHour{};
         for (const Pool& pool : fleet.pools) {
@@ -133,6 +133,13 @@ Option optionFrom(const Job& job, const Assessment& assessment) {
     option.confirmed = job.effort == Effort::Confirm;
     option.cost = costOf(job, fleet);
     return option;
+}
+
+PerSecond modelThroughput(const Layout& layout) {
+    QueueSpec alone = layout.queue;
+    if (!layout.instance().gpu)
+        alone.curve = layout.service->curve.scaled(layout.timeFactor);
+    return maxThroughput(alone);
 }
 
 Dollars costPerItem(DollarsPerHour price, PerSecond rate) {

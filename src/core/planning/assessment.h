@@ -25,6 +25,10 @@ struct Assessment {
 /// Adds every figure that the front ends show.
 [[nodiscard]] Option optionFrom(const Job& job, const Assessment& assessment);
 
+/// What one machine carries in full batches when it runs only the model. Preprocessing is left out on a CPU, since a
+/// GPU's figure cannot include it.
+[[nodiscard]] PerSecond modelThroughput(const Layout& layout);
+
 [[nodiscard]] Dollars costPerItem(DollarsPerHour price, PerSecond rate);
 [[nodiscard]] Dollars costPerMillion(DollarsPerHour price, PerSecond rate);
 

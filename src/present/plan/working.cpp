@@ -1,5 +1,6 @@
 #include "present/plan/working.h"
 
+#include "core/planning/assessment.h"
 #include "core/planning/findings.h"
 #include "i18n/phrase.h"
 #include "present/format.h"
@@ -141,9 +142,9 @@ WorkedStep Working::costPerMillion() const {
 }
 
 WorkedStep Working::fullLoadCost() const {
-    return {phrase("Per million at full load"),
+    return {phrase("Per million at full load, model alone"),
             phrase("{} ÷ ({} × 3,600 s) × 1,000,000", formatHourly(m_option.servers().offer.price),
-                   formatRate(m_option.stability.maxThroughput)),
+                   formatRate(modelThroughput(layoutOf(m_option)))),
             formatMoney(m_option.cost.perMillionAtFullLoad)};
 }
 

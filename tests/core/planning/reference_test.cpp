@@ -27,6 +27,16 @@ TEST(ReferenceService, NeedsTwoGpuMachinesAndTwoGateways) {
     EXPECT_EQ(comparison.verdict, Verdict::Gpu);
 }
 
+TEST(FullLoadCost, LeavesPreprocessingOutOnACpuAsItDoesOnAGpu) {
+    // A c6i.large costs $0.085 an hour, and its one core takes 36 ms an item: 100,000 items an hour.
+    Scenario scenario = bareScenario(5);
+    scenario.model = timedModel("c6i.large", Precision::Fp32, 0, 36);
+    scenario.target.latency = {1};
+    scenario.cpu.instance = "c6i.large";
+    ASSERT_GT(scenario.preprocessing.time, Seconds{});
+    EXPECT_NEAR(sideOption(scenario, Side::Cpu).cost.perMillionAtFullLoad.value, 0.85, 1e-9);
+}
+
 TEST(ReferenceService, ADelayOf5MsFormsLargerBatches) {
     Scenario scenario = referenceScenario();
     scenario.batching.maxDelay = milliseconds(5);
