@@ -59,7 +59,7 @@ double numberOfFlag(const Arguments& arguments, const std::string& flag, const F
 }
 
 FieldValue valueOfFlag(const Arguments& arguments, const std::string& flag, const ScenarioField& field) {
-    const std::string text = arguments.text(flag).value();
+    std::string text = arguments.text(flag).value();
     if (field.member.isOptional && equalsIgnoringCase(text, anyChoice))
         return {};
     switch (field.member.type) {

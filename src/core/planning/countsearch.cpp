@@ -19,9 +19,10 @@ double maxUsefulMachines(const Job& job, const Fleet& fleet, PoolId pool) {
 }
 
 /// Fleets whose prices are within this share of each other are not told apart, which matters only for large ones.
-double priceResolution(const Job& job) {
+double priceResolution(const Job& job, const Fleet& fleet) {
+    // Trading one large pool against another takes many long runs, for a saving that is within their error.
     if (job.effort == Effort::Confirm)
-        return 0.0005;
+        return fleet.pools.size() > 1 && !job.isPoissonEverywhere() ? 0.01 : 0.0005;
     // A short simulation misjudges a large fleet by more than this in any case.
     return job.isPoissonEverywhere() ? 0.002 : 0.02;
 }
@@ -85,7 +86,7 @@ private:
                 span.high = span.low + static_cast<int>((m_ceiling - lowPrice) / each + 1e-6);
         }
         const DollarsPerHour highPrice = useCounts(range, &Span::high);
-        const double resolution = priceResolution(m_job);
+        const double resolution = priceResolution(m_job, m_fleet);
         const auto width = [&](const Span& span) {
             const DollarsPerHour each = m_fleet.pools[&span - range.data()].offer.price;
             return std::pair(each * (span.high - span.low), span.high - span.low);

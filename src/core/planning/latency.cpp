@@ -20,6 +20,10 @@ bool isLastWord(const Job& job, bool longer) {
     return job.effort == Effort::Confirm && longer;
 }
 
+Seconds justOverTarget(const Job& job, Seconds latency) {
+    return std::max(latency, job.target.latency * 1.005);
+}
+
 std::shared_ptr<const QueueResult> solveWithEffort(const Job& job, const QueueSystem& system, bool longer,
                                                    RunPlan run = {}) {
     run.percentile = job.target.percentile;
@@ -88,13 +92,13 @@ FleetRun runStationByStation(const Job& job, const Fleet& fleet, bool longer) {
         total = sumOf(*ahead->latency, total);
         error += errorOf(*ahead); // The runs draw on the same gaps, so their errors add up rather than cancel.
         rest = rest - std::get<FixedTime>(station->server).occupancy;
-        // The sum can lie this far below a simulation of the whole path, which settles a close call.
+        // The sum can lie this far below a simulation of the whole path, so an answer keeps that much in hand.
         errorOfSum = job.effort == Effort::Confirm ? 0.02 : 0;
     }
     const Seconds atTarget = total.quantile(job.target.percentile) + rest;
     run.isCloseCall = std::abs((job.target.latency - atTarget).value) < std::max(error, atTarget * errorOfSum).value;
-    const Seconds margin = run.isCloseCall && isLastWord(job, longer) ? error : Seconds{};
-    run.latency = {total.shifted(rest), atTarget + margin, error / atTarget};
+    const bool countsAsLate = run.isCloseCall && isLastWord(job, longer);
+    run.latency = {total.shifted(rest), countsAsLate ? justOverTarget(job, atTarget) : atTarget, error / atTarget};
     return run;
 }
 
@@ -148,7 +152,7 @@ FleetRun runWholePath(const Job& job, const Fleet& fleet, RunOptions options) {
     // The count of late requests decides, as it does in the replay. A percentile is only as exact as its bin.
     const Seconds simulated = result.latency->quantile(job.target.percentile);
     const Seconds atTarget =
-        isInTime ? std::min(simulated + transit, target) : std::max(simulated + transit, target * 1.005);
+        isInTime ? std::min(simulated + transit, target) : justOverTarget(job, simulated + transit);
     run.latency = {result.latency->shifted(transit), atTarget, result.relativeError * (simulated / atTarget)};
     return run;
 }
@@ -156,10 +160,8 @@ FleetRun runWholePath(const Job& job, const Fleet& fleet, RunOptions options) {
 } // namespace
 
 FleetRun runFleet(const Job& job, const Fleet& fleet, RunOptions options) {
-    const bool settlesCloseCall =
-        isLastWord(job, options.longer) && std::ranges::count_if(fleet.path.stations, &Station::queues) > 1;
-    return splitsAtRandom(job, fleet) && !settlesCloseCall ? runStationByStation(job, fleet, options.longer)
-                                                           : runWholePath(job, fleet, options);
+    return splitsAtRandom(job, fleet) ? runStationByStation(job, fleet, options.longer)
+                                      : runWholePath(job, fleet, options);
 }
 
 Seconds timeAlone(const Fleet& fleet) {

@@ -218,6 +218,16 @@ TEST(Search, NoFleetBeatsItsLatencyBound) {
     }
 }
 
+TEST(Search, SizesTheHighestRateThatAScenarioMayHave) {
+    // A T4 carries 1,192 a second, and no stage is loaded above 98 %.
+    Scenario scenario = referenceScenario();
+    setPeakRate(scenario, limits::maxRate);
+    const Option gpu = sideOption(scenario, Side::Gpu);
+    EXPECT_TRUE(gpu.meetsTarget());
+    EXPECT_GE(gpu.serving, 1e7 / 1192.3 / 0.98);
+    EXPECT_LE(gpu.serving, 1e7 / 1192.3 / 0.9);
+}
+
 TEST(Search, OpenVinoTakesAFullBatchsTimeForEveryBatch) {
     // One core carries 100 a second only in batches above 5, so it takes the limit of 8, and t(8) is 40 + 8 x 2 = 56
     // ms.
