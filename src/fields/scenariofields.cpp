@@ -90,6 +90,9 @@ Fields serviceFields() {
          numbers(0, limits::maxSpares), "--spare", phrase("Machines of each tier that may be lost at the peak")},
         {"target.cpu_limit", member<&Scenario::target, &Target::cpuLimit>(), phrase("CPU limit"),
          numbers(0.01, 1, FieldUnit::Share), "--cpu-limit", phrase("The most that CPUs may be busy, such as 0.6")},
+        {"target.gpu_limit", member<&Scenario::target, &Target::gpuLimit>(), phrase("GPU limit"),
+         numbers(0.01, 1, FieldUnit::Share), "--gpu-limit",
+         phrase("The most of their capacity that GPUs may use, such as 0.8")},
         {"preprocessing.time_ms", member<&Scenario::preprocessing, &Preprocessing::time>(),
          phrase("preprocessing time"), times({}), "--preprocess-ms", phrase("One vCPU's time to prepare an item")},
         {"preprocessing.gateway", member<&Scenario::preprocessing, &Preprocessing::gateway>(), phrase("gateway type"),
@@ -127,10 +130,50 @@ Fields machineFields() {
         {"search.instance", member<&Scenario::search, &SearchScope::instance>(), phrase("type of every option")},
         {"search.count", member<&Scenario::search, &SearchScope::count>(), phrase("number of servers of every option"),
          numbers(1, limits::maxMachines)},
+        {"search.prefer", member<&Scenario::search, &SearchScope::prefer>(), phrase("preference"), noRange, "--prefer",
+         phrase("Take the lowest likely price, or the fleet that holds up if its batch times are slow")},
         {"search.keep_batching", member<&Scenario::search, &SearchScope::keepBatching>(),
          phrase("same batching for every option")},
         {"search.keep_preprocessing", member<&Scenario::search, &SearchScope::keepPreprocessing>(),
          phrase("same preprocessing for every option")},
+    };
+}
+
+Fields questionFields() {
+    return {
+        {"question.budget_per_month", member<&Scenario::goal, &Goal::budgetPerMonth>(), phrase("monthly budget"),
+         numbers(0.01, limits::maxBudget), "--budget-per-month",
+         phrase("Find the fleets within it that carry the most; it is in --currency"), askWhatItCarries},
+        {"question.items", member<&Scenario::goal, &Goal::items>(), phrase("number of items"),
+         numbers(1, limits::maxItems), "--items", phrase("The size of a job that must finish by --deadline"),
+         askForDeadline},
+        {"question.deadline_s", member<&Scenario::goal, &Goal::deadline>(), phrase("deadline"),
+         times(limits::minDeadline, limits::maxDeadline, FieldUnit::Duration), "--deadline",
+         phrase("The time that the job may take, such as 90min or 6h"), askForDeadline},
+        {"question.runs_per_month", member<&Scenario::goal, &Goal::runsPerMonth>(), phrase("number of runs a month"),
+         numbers(0.01, 1e5), "--runs-per-month", phrase("How often the job runs (30)")},
+        {"question.interruptions_per_hour", member<&Scenario::goal, &Goal::interruptionsPerHour>(),
+         phrase("rate of spot interruptions"), numbers(0, 1, FieldUnit::Share), "--interruptions-per-hour",
+         phrase("The share of a job's spot machines that is taken back in an hour (0.05, an assumption)")},
+        // This comes last, so that its flag overrules what the others imply.
+        {"question.kind", member<&Scenario::goal, &Goal::kind>(), phrase("question"), noRange, "--question",
+         phrase("Size a fleet, ask what today's fleet or a budget can carry, or meet a deadline")},
+    };
+}
+
+Fields todayFields() {
+    return {
+        {"today.instance", member<&Scenario::today, &TodayFleet::instance>(), phrase("type of today's servers")},
+        {"today.count", member<&Scenario::today, &TodayFleet::count>(), phrase("number of today's servers"),
+         numbers(1, limits::maxMachines)},
+        {"today.gateway", member<&Scenario::today, &TodayFleet::preprocessingInstance>(),
+         phrase("type of today's preprocessing servers")},
+        {"today.gateway_count", member<&Scenario::today, &TodayFleet::preprocessingCount>(),
+         phrase("number of today's preprocessing servers"), numbers(1, limits::maxMachines)},
+        {"today.precision", member<&Scenario::today, &TodayFleet::precision>(), phrase("precision of today's fleet"),
+         noRange, "--today-precision", phrase("The precision that today's fleet runs in")},
+        {"today.pricing", member<&Scenario::today, &TodayFleet::pricing>(), phrase("pricing of today's fleet"), noRange,
+         "--today-pricing", phrase("How today's fleet is paid for; otherwise as the plan is")},
     };
 }
 
@@ -228,8 +271,8 @@ void ScenarioField::edit(Scenario& scenario, const FieldValue& value) const {
 const std::vector<ScenarioField>& scenarioFields() {
     static const Fields fields = [] {
         Fields all;
-        for (const Fields& part : {trafficFields(), serviceFields(), machineFields(), replayFields(),
-                                   autoscalerFields(), deploymentFields()})
+        for (const Fields& part : {trafficFields(), serviceFields(), machineFields(), questionFields(), todayFields(),
+                                   replayFields(), autoscalerFields(), deploymentFields()})
             all.insert(all.end(), part.begin(), part.end());
         return all;
     }();

@@ -29,10 +29,15 @@ std::string formatTrimmed(double value, int decimals, int fewest = 0) {
     return text;
 }
 
-std::string withDollarSign(const std::string& number) {
+/// A currency with no sign of its own is named by its code, which a line never breaks away from the number.
+std::string withCurrency(const std::string& number, const Currency& currency) {
+    constexpr std::pair<std::string_view, std::string_view> signs[] = {
+        {"USD", "$"}, {"EUR", "€"}, {"GBP", "£"}, {"JPY", "¥"}, {"INR", "₹"}};
     if (number == noFigure)
         return number;
-    return number.starts_with('-') ? "-$" + number.substr(1) : "$" + number;
+    const auto known = std::ranges::find(signs, currency.code, &std::pair<std::string_view, std::string_view>::first);
+    const std::string sign = known == std::end(signs) ? currency.code + "\u00a0" : std::string(known->second);
+    return number.starts_with('-') ? "-" + sign + number.substr(1) : sign + number;
 }
 
 std::string withSuffix(const std::string& number, std::string_view suffix) {
@@ -93,20 +98,29 @@ std::string formatPercentile(double share) {
     return "p" + formatNumber(share * 100, 6);
 }
 
-std::string formatMoney(Dollars amount) {
-    const double size = std::abs(amount.value);
-    if (size >= 99.995 || size == 0)
-        return withDollarSign(formatWhole(amount.value));
-    return withDollarSign(formatTrimmed(amount.value, std::max(2, decimalsFor(size, 3)), 2));
+std::string formatMoney(Dollars amount, const Currency& currency) {
+    const double value = currency.fromDollars(amount);
+    if (std::abs(value) >= 99.995 || value == 0)
+        return withCurrency(formatWhole(value), currency);
+    return withCurrency(formatTrimmed(value, std::max(2, decimalsFor(value, 3)), 2), currency);
 }
 
-std::string formatHourly(DollarsPerHour price) {
-    const int decimals = std::abs(price.value) < 1 ? 4 : std::clamp(decimalsFor(price.value, 5), 2, 3);
-    return withSuffix(withDollarSign(formatTrimmed(price.value, decimals, 2)), "/h");
+std::string formatHourly(DollarsPerHour price, const Currency& currency) {
+    const double value = currency.fromDollars(price * hours(1));
+    const int decimals = std::abs(value) < 1 ? 4 : std::clamp(decimalsFor(value, 5), 2, 3);
+    return withSuffix(withCurrency(formatTrimmed(value, decimals, 2), currency), "/h");
 }
 
-std::string formatMonthly(DollarsPerHour price) {
-    return withSuffix(formatMoney(price * billingMonth), phrase("/month"));
+std::string formatMonthly(DollarsPerHour price, const Currency& currency) {
+    return withSuffix(formatMoney(price * billingMonth, currency), phrase("/month"));
+}
+
+std::string formatRoughMoney(Dollars amount, const Currency& currency) {
+    const double value = currency.fromDollars(amount);
+    const double step = value == 0 ? 1 : std::pow(10.0, std::floor(std::log10(std::abs(value))) - 1);
+    const double rounded = std::round(value / step) * step;
+    return phrase("about {}",
+                  withCurrency(formatFixed(rounded, step < 1 ? std::max(2, decimalsFor(rounded, 2)) : 0), currency));
 }
 
 std::string formatTime(Seconds time) {

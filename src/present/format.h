@@ -2,6 +2,7 @@
 
 #include "core/units/units.h"
 
+#include "core/units/currency.h"
 #include <optional>
 #include <string>
 #include <string_view>
@@ -31,11 +32,13 @@ constexpr std::string_view noFigure = "–";
 [[nodiscard]] std::string formatPercentile(double share);
 
 /// "$1,016", "$3.33", "$0.123", "$0.00000333".
-[[nodiscard]] std::string formatMoney(Dollars amount);
+[[nodiscard]] std::string formatMoney(Dollars amount, const Currency& currency = {});
 /// As price lists quote it: "$1.392/h", "$0.17/h", "$0.0425/h".
-[[nodiscard]] std::string formatHourly(DollarsPerHour price);
+[[nodiscard]] std::string formatHourly(DollarsPerHour price, const Currency& currency = {});
 /// "$1,016/month".
-[[nodiscard]] std::string formatMonthly(DollarsPerHour price);
+[[nodiscard]] std::string formatMonthly(DollarsPerHour price, const Currency& currency = {});
+/// To two significant digits, for an amount that rests on a guess: "about $12,000".
+[[nodiscard]] std::string formatRoughMoney(Dollars amount, const Currency& currency);
 
 /// In the unit that suits it: "38.2 µs", "12 ms", "1.5 s", "8.5 min", "6 h", "7 days".
 [[nodiscard]] std::string formatTime(Seconds time);

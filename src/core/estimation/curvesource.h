@@ -21,6 +21,9 @@ struct ServiceCurve {
     std::optional<EstimateMethod> method; ///< Empty for the profile's own timing.
     std::vector<std::string> timedOn;     ///< The devices whose timings correct the estimate.
     double gpuShare = 1;                  ///< Below 1 when a whole GPU's times were stretched for a slice of it.
+
+    /// A reference line was taken through an inference server. Every other figure is a bare engine's, which is faster.
+    [[nodiscard]] bool includesServer() const { return basis == Basis::Reference; }
 };
 
 /// Gives one model's batch times on any device: its own timing where the profile has one, and otherwise an estimate.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/hardware/ownership.h"
 #include "core/hardware/precision.h"
 
 #include <algorithm>
@@ -122,6 +123,7 @@ struct Instance {
     std::vector<RegionPrice> prices;
     Provenance provenance;
     Availability availability = Availability::General;
+    std::optional<Ownership> ownership; ///< Only a server of the user's own has this.
 
     [[nodiscard]] int physicalCores() const { return vcpus / threadsPerCore; }
     [[nodiscard]] bool isAvailable(Pricing pricing) const {

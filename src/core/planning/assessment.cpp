@@ -116,6 +116,8 @@ Option optionFrom(const Job& job, const Assessment& assessment) {
                   .extraPerItem = layout.extraPerItem,
                   .queue = layout.queue,
                   .memory = layout.memory};
+    option.peak = job.traffic.peak;
+    option.average = job.traffic.average;
     option.serving = survivors(job, fleet.pools[modelPool]);
     option.ratePerServer = peakPerMachine(job, fleet.pools[modelPool]);
     QueueSpec ofFullBatches = layout.queue; // A padded curve says nothing about other batch limits.

@@ -32,12 +32,13 @@ enum class Shortfall {
     Latency,
     Drops,    ///< The queue limit drops more requests than the percentile allows to be late.
     CpuLimit, ///< CPUs are busier than the target allows.
+    GpuLimit, ///< GPUs use more of their capacity than the target allows.
 };
 
 template <>
 struct EnumNames<Shortfall> {
-    static constexpr std::string_view names[] = {"none",       "memory",  "no-spare", "unstable",
-                                                 "near-limit", "latency", "drops",    "cpu-limit"};
+    static constexpr std::string_view names[] = {"none",    "memory", "no-spare",  "unstable", "near-limit",
+                                                 "latency", "drops",  "cpu-limit", "gpu-limit"};
 };
 
 /// From a request's arrival at the fleet to its answer, at the peak with the spares lost.
@@ -49,12 +50,19 @@ struct Latency {
 
 struct Cost {
     DollarsPerHour perHour;
-    Dollars perMonth;
-    Dollars perItem; ///< The whole fleet over the average traffic, idle time included.
+    Dollars perMonth; ///< Fleets are compared by this. For a deadline it is the cost of a month's runs.
+    Dollars perItem;  ///< The whole fleet over the average traffic, idle time included.
     Dollars perMillion;
     Dollars perMillionAtFullLoad; ///< On one model server that always runs full batches.
     /// The same fleet under each pricing, indexed by Pricing. Empty where a tier is not sold that way.
     std::array<std::optional<DollarsPerHour>, enumCount<Pricing>> byPricing;
+};
+
+/// One run of a job that has a deadline.
+struct DeadlineRun {
+    Seconds duration;         ///< This includes the start-up, and the time that interruptions cost.
+    Dollars cost;             ///< The machines are paid for only during the run, unless they are owned or committed.
+    double interruptions = 0; ///< So many spot machines are expected to be taken back.
 };
 
 /// One fleet and how it performs. It points into the catalog that it was planned from.
@@ -69,6 +77,8 @@ struct Option {
     QueueSpec queue;        ///< One server's batcher. Its curve includes the extra time, and any padding of batches.
     MemoryFit memory;       ///< Of one GPU, or of a CPU machine.
 
+    PerSecond peak; ///< The traffic that the figures below are for. A budget gives each fleet its own.
+    PerSecond average;
     int serving = 0;                                ///< Servers left when the spares are lost.
     PerSecond ratePerServer;                        ///< The peak's share for one of those.
     Stability stability;                            ///< Of one server's queue at that rate.
@@ -82,6 +92,7 @@ struct Option {
     Shortfall shortfall = Shortfall::None;
     bool confirmed = false; ///< Solved exactly or by a long simulation, not only screened by a short one.
     Cost cost;
+    std::optional<DeadlineRun> run; ///< Only a fleet for a deadline has this, and it has no latency.
 
     /// The machines that run the model.
     [[nodiscard]] const Pool& servers() const { return pools.at(modelPool); }

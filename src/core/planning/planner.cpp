@@ -100,6 +100,17 @@ const Catalog& Planner::catalog() const {
     return m_workspace->catalog();
 }
 
+std::optional<Dollars> monthlyBill(const Comparison& comparison) {
+    if (!comparison.recommended)
+        return std::nullopt;
+    return comparison.autoscaledPerMonth.value_or(comparison.side(*comparison.recommended)->option.cost.perMonth);
+}
+
+std::optional<Dollars> monthlySaving(const Comparison& comparison) {
+    const std::optional<Dollars> bill = monthlyBill(comparison);
+    return bill && comparison.today ? std::optional(comparison.today->option.cost.perMonth - *bill) : std::nullopt;
+}
+
 std::optional<Side> cheaperSide(std::optional<DollarsPerHour> cpu, std::optional<DollarsPerHour> gpu) {
     if (!cpu && !gpu)
         return std::nullopt;

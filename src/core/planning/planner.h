@@ -23,10 +23,18 @@ struct CostRange {
     std::optional<DollarsPerHour> high; ///< Empty when the slow end cannot meet the target.
 };
 
+/// How much traffic a fleet handles, and what stops it there.
+struct RateLimit {
+    PerSecond maxRate; ///< The highest peak at which it meets the target and the limits. It is zero when none does.
+    Shortfall stoppedBy = Shortfall::None; ///< This is how it misses the target just above that peak.
+    Stage bottleneck = Stage::Gpu;
+};
+
 struct SidePlan {
     /// The cheapest fleet that meets the target, or else the one that comes nearest.
     Option option;
     std::optional<CostRange> range; ///< Empty when even the fast end misses the target.
+    std::optional<RateLimit> limit; ///< It is empty for a deadline, and while the window still works it out.
 };
 
 /// The two sides of a scenario and the verdict on them.
@@ -38,6 +46,9 @@ struct Comparison {
     std::optional<Side> recommended;
     std::optional<Side> sideToMeasure; ///< In a tie: the side whose batch time is the less certain.
     double preprocessVcpus = 0;
+    std::optional<SidePlan> today; ///< This is the fleet that the user has, if one was entered.
+    /// What the recommended fleet costs in a month under the scenario's autoscaler. Only a replay can fill this in.
+    std::optional<Dollars> autoscaledPerMonth;
 
     [[nodiscard]] const std::optional<SidePlan>& side(Side which) const { return which == Side::Cpu ? cpu : gpu; }
 };
@@ -68,6 +79,11 @@ public:
 private:
     std::unique_ptr<Workspace> m_workspace;
 };
+
+/// The sum that the plan asks for each month, with any autoscaling counted. It is empty when nothing is recommended.
+[[nodiscard]] std::optional<Dollars> monthlyBill(const Comparison& comparison);
+/// How much less that is than today's fleet costs. It is negative when the plan costs more.
+[[nodiscard]] std::optional<Dollars> monthlySaving(const Comparison& comparison);
 
 /// A side with no price cannot meet the target. Empty when neither can.
 [[nodiscard]] std::optional<Side> cheaperSide(std::optional<DollarsPerHour> cpu, std::optional<DollarsPerHour> gpu);

@@ -35,6 +35,51 @@ void setCameras(Scenario& scenario, int count) {
     traffic.average = traffic.peak;
 }
 
+void unpinAll(Scenario& scenario) {
+    scenario.cpu = scenario.gpu = {};
+    scenario.preprocessing.placement = Placement::Cheapest;
+    scenario.preprocessing.gateway = anyChoice;
+    scenario.search.instance = anyChoice;
+    scenario.search.count.reset();
+    scenario.search.keepPreprocessing = false;
+}
+
+bool hasPins(const Scenario& scenario) {
+    const Preprocessing& preprocessing = scenario.preprocessing;
+    return scenario.cpu != SideChoice{} || scenario.gpu != SideChoice{} ||
+           preprocessing.placement != Placement::Cheapest || preprocessing.gateway != anyChoice;
+}
+
+void startAfresh(Scenario& scenario) {
+    unpinAll(scenario);
+    scenario.name.clear();
+    scenario.batching.automatic = true;
+    scenario.search = {.prefer = Preference::Proven};
+    scenario.target.gpuLimit = 0.8;
+    allowEightBit(scenario, false);
+}
+
+bool allowsEightBit(const Scenario& scenario) {
+    return std::ranges::any_of(scenario.search.precisions, needsAccuracyCheck);
+}
+
+void allowEightBit(Scenario& scenario, bool isAllowed) {
+    std::vector<Precision> allowed;
+    for (const Precision precision : allPrecisions) {
+        if (needsAccuracyCheck(precision) ? isAllowed : std::ranges::count(scenario.search.precisions, precision) > 0)
+            allowed.push_back(precision);
+    }
+    scenario.search.precisions = allowed.empty() ? std::vector{Precision::Fp32, Precision::Fp16} : allowed;
+}
+
+void askWhatItCarries(Scenario& scenario) {
+    scenario.goal.kind = GoalKind::Carry;
+}
+
+void askForDeadline(Scenario& scenario) {
+    scenario.goal.kind = GoalKind::Deadline;
+}
+
 void fixBatching(Scenario& scenario) {
     scenario.batching.automatic = false;
     scenario.search.keepBatching = true;

@@ -3,7 +3,10 @@
 #include "core/hardware/catalog.h"
 #include "core/queueing/arrivals.h"
 #include "core/scenario/deploymentsettings.h"
+#include "core/scenario/goal.h"
 #include "core/scenario/replaysettings.h"
+#include "core/scenario/reportsettings.h"
+#include "core/units/currency.h"
 #include "core/workload/footprint.h"
 #include "core/workload/languagemodel.h"
 
@@ -52,6 +55,7 @@ struct Target {
     double percentile = 0.99; ///< 0.99 for p99.
     int spares = 1;           ///< Machines of each tier that may be lost at the peak.
     double cpuLimit = 0.6;    ///< The most that CPUs may be busy at the peak, with no machine lost.
+    double gpuLimit = 1;      ///< The most of their capacity that GPUs may use at the peak, with the spares lost.
 
     bool operator==(const Target&) const = default;
 };
@@ -69,6 +73,8 @@ struct Market {
     std::string provider = "aws"; ///< With `anyChoice`, each cloud in its default region.
     std::string region = "us-east-1";
     Pricing pricing = Pricing::OnDemand;
+    /// When this is not empty, the search covers these regions, of any clouds, in place of the provider and the region.
+    std::vector<std::string> regions;
 
     bool operator==(const Market&) const = default;
 };
@@ -84,6 +90,17 @@ struct SideChoice {
     bool operator==(const SideChoice&) const = default;
 };
 
+/// How the planner chooses between fleets that all meet the target.
+enum class Preference {
+    Cheapest, ///< It takes the lowest price at the likely batch times.
+    Proven,   ///< It compares prices at the slow end of the batch times, and of near ones it takes the simpler fleet.
+};
+
+template <>
+struct EnumNames<Preference> {
+    static constexpr std::string_view names[] = {"cheapest", "proven"};
+};
+
 /// What the ranking of the whole catalog covers.
 struct SearchScope {
     std::string instance{anyChoice};
@@ -92,6 +109,7 @@ struct SearchScope {
     std::optional<int> count;
     bool keepBatching = false;      ///< Use the scenario's batch limit and delay instead of searching them.
     bool keepPreprocessing = false; ///< The same for its placement and gateway type.
+    Preference prefer = Preference::Cheapest;
 
     bool operator==(const SearchScope&) const = default;
 };
@@ -121,6 +139,10 @@ struct Scenario {
     DeploymentSettings deployment;
     std::optional<LanguageModel> languageModel; ///< Explained beside the plan, which does not depend on it.
     CarriedCatalog carried;
+    Goal goal;
+    TodayFleet today;
+    Currency currency;
+    ReportSettings report;
 
     [[nodiscard]] const SideChoice& side(Side which) const { return which == Side::Cpu ? cpu : gpu; }
     [[nodiscard]] SideChoice& side(Side which) { return which == Side::Cpu ? cpu : gpu; }

@@ -129,8 +129,10 @@ Instance instanceOf(const OwnMachine& machine, const Catalog& catalog) {
     const std::string source =
         machine.source.empty() ? phrase("Your own figures") : phrase("Your own figures, from {}", machine.source);
     instance.provenance = {.sources = {source}, .own = true};
-    if (machine.isOwned())
+    if (machine.isOwned()) {
+        instance.ownership = fromFigures<Ownership>(machine.ownership);
         instance.prices.push_back(ownedPrice(machine));
+    }
     return instance;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/hardware/ownership.h"
 #include "core/prices/changes.h"
-#include "core/prices/ownership.h"
 
 namespace inferplan {
 

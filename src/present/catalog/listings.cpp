@@ -98,10 +98,11 @@ void addMachineRow(ListingBuilder& builder, const Catalog& catalog, const Instan
     builder.number(phrase("Cores"), instance.physicalCores());
     builder.number(phrase("GiB"), instance.memory / gibibytes(1));
     builder.amount(phrase("Network"), std::optional(instance.networkBaseline), formatBitRate);
-    builder.amount(phrase("On demand"), price.under(Pricing::OnDemand), formatHourly);
-    builder.amount(phrase("Spot"), price.under(Pricing::Spot), formatHourly);
-    builder.amount(phrase("1 year"), price.under(Pricing::OneYear), formatHourly);
-    builder.amount(phrase("3 years"), price.under(Pricing::ThreeYears), formatHourly);
+    const auto hourly = [](DollarsPerHour each) { return formatHourly(each); };
+    builder.amount(phrase("On demand"), price.under(Pricing::OnDemand), hourly);
+    builder.amount(phrase("Spot"), price.under(Pricing::Spot), hourly);
+    builder.amount(phrase("1 year"), price.under(Pricing::OneYear), hourly);
+    builder.amount(phrase("3 years"), price.under(Pricing::ThreeYears), hourly);
     builder.text(phrase("Price date"), priceDates(price));
     const Provenance ofPrices = provenanceOf(price);
     builder.endRow({&ofPrices, &instance.provenance});

@@ -153,8 +153,9 @@ void markChange(Figure& figure, Value now, Value before, Format format) {
 void markChanges(Card& card, const Option& now, const Option& before) {
     if (fleetWithPrecision(now) != fleetWithPrecision(before))
         card.fleetChange = phrase("was {}", fleetWithPrecision(before));
-    markChange(card.figures.at(0), now.cost.perMonth, before.cost.perMonth, formatMoney);
-    markChange(card.figures.at(1), now.cost.perMillion, before.cost.perMillion, formatMoney);
+    markChange(card.figures.at(0), now.cost.perMonth, before.cost.perMonth, [](Dollars d) { return formatMoney(d); });
+    markChange(card.figures.at(1), now.cost.perMillion, before.cost.perMillion,
+               [](Dollars d) { return formatMoney(d); });
     if (now.latency && before.latency)
         markChange(card.figures.at(2), now.latency->atTarget, before.latency->atTarget, formatTime);
     markChange(card.figures.at(3), now.stability.load, before.stability.load, formatShare);

@@ -182,6 +182,9 @@ std::string whyItMisses(const Scenario& scenario, const Option& option) {
         return phrase("the queue limit drops {} of requests", formatShare(option.queueResult->dropShare));
     case Shortfall::CpuLimit:
         return phrase("CPUs are {} busy, over the {} limit", formatShare(option.cpuBusy), formatShare(target.cpuLimit));
+    case Shortfall::GpuLimit:
+        return phrase("GPUs use {} of their capacity, over the {} limit", formatShare(option.stability.load),
+                      formatShare(target.gpuLimit));
     case Shortfall::None:
         break;
     }
@@ -204,6 +207,9 @@ std::string whatToRelax(const Scenario& scenario, const Option& option) {
     case Shortfall::CpuLimit:
         return phrase("Add machines, or raise the CPU limit to {}.",
                       formatShare(std::ceil(option.cpuBusy * 100) / 100));
+    case Shortfall::GpuLimit:
+        return phrase("Add machines, or raise the GPU limit to {}.",
+                      formatShare(std::ceil(option.stability.load * 100) / 100));
     case Shortfall::None:
         break;
     }
