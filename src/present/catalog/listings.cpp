@@ -98,7 +98,7 @@ void addMachineRow(ListingBuilder& builder, const Catalog& catalog, const Instan
     builder.number(phrase("Cores"), instance.physicalCores());
     builder.number(phrase("GiB"), instance.memory / gibibytes(1));
     builder.amount(phrase("Network"), std::optional(instance.networkBaseline), formatBitRate);
-    const auto hourly = [](DollarsPerHour each) { return formatHourly(each); };
+    const auto hourly = +[](DollarsPerHour each) { return formatHourly(each); };
     builder.amount(phrase("On demand"), price.under(Pricing::OnDemand), hourly);
     builder.amount(phrase("Spot"), price.under(Pricing::Spot), hourly);
     builder.amount(phrase("1 year"), price.under(Pricing::OneYear), hourly);
