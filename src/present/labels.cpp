@@ -41,7 +41,8 @@ std::string displayName(Pricing pricing) {
 }
 
 std::string displayName(Placement placement) {
-    return labelAt(placement, {phrase("on gateways"), phrase("on GPU hosts"), phrase("where cheapest")});
+    return labelAt(placement,
+                   {phrase("on preprocessing servers"), phrase("on the GPU machines"), phrase("where cheapest")});
 }
 
 std::string displayName(Shape shape) {
@@ -64,10 +65,11 @@ std::string displayName(Shortfall shortfall) {
 }
 
 std::string meaningOf(Basis basis) {
-    return labelAt(basis, {phrase("Batch times come from a benchmark of this model on this hardware."),
-                           phrase("Batch times come from someone else's published benchmark."),
-                           phrase("Batch times follow a cautious reference line; a bare engine is faster."),
-                           phrase("Batch times are estimated, not measured on this hardware.")});
+    return labelAt(
+        basis, {phrase("Batch times come from a benchmark of this model on this hardware."),
+                phrase("Batch times come from someone else's published benchmark."),
+                phrase("Batch times are a conservative figure from NVIDIA's measurements; a bare engine is faster."),
+                phrase("Batch times are estimated, not measured on this hardware.")});
 }
 
 std::string sourceOf(const ServiceCurve& service) {

@@ -13,7 +13,7 @@ namespace inferplan {
 [[nodiscard]] std::string displayName(Basis basis);         ///< "measured"
 [[nodiscard]] std::string displayName(Stage stage);         ///< "preprocessing", "PCIe"
 [[nodiscard]] std::string displayName(Pricing pricing);     ///< "on demand"
-[[nodiscard]] std::string displayName(Placement placement); ///< "on gateways"
+[[nodiscard]] std::string displayName(Placement placement); ///< "on preprocessing servers"
 [[nodiscard]] std::string displayName(Shape shape);         ///< "random (Poisson)"
 [[nodiscard]] std::string displayName(Balancing balancing); ///< "round robin"
 [[nodiscard]] std::string displayName(Method method);       ///< "simulated"

@@ -44,7 +44,7 @@ TEST(CommandLine, RefusesBadInputWithItsCause) {
         {"plan --instance g4dn.xlarge --precision fp8", "g4dn.xlarge cannot run fp8"},
         {"plan --instance g4dn.xlarge --provider gcp", "no price for g4dn.xlarge"},
         {"plan --gateway g4dn.xlarge", "needs a CPU type"},
-        {"plan --gateway c6i.xlarge --preprocess-on same", "no gateways"},
+        {"plan --gateway c6i.xlarge --preprocess-on same", "no preprocessing servers"},
         {"plan --provider gcp --region us-east-1", "us-central1"},
         {"plan --cameras 10 --rate 5", "not both"},
         {"plan missing.json", "missing.json"},

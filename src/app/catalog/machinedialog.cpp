@@ -127,7 +127,7 @@ void MachineDialog::accept() {
         const bool hasGpu = !m_ui->gpu->currentId().empty();
         setInstance(scenario, hasGpu ? Side::Gpu : Side::Cpu, std::string(anyChoice), document().catalog());
         if (hasGpu)
-            scenario.preprocessing.placement = Placement::Cheapest; // It may have no gateways beside it.
+            scenario.preprocessing.placement = Placement::Cheapest; // It may have no preprocessing servers beside it.
     });
 }
 

@@ -12,13 +12,13 @@ Choices listTypes(std::vector<Offer> offers) {
     std::ranges::stable_sort(offers, {}, [](const Offer& offer) {
         return std::tie(offer.instance->provider, offer.instance->family, offer.price);
     });
-    Choices choices{{std::string(anyChoice), MarketChoices::tr("Cheapest")}};
+    Choices choices{{std::string(anyChoice), MarketChoices::tr("Automatic")}};
     std::string family;
     for (const Offer& offer : offers) {
         const Instance& instance = *offer.instance;
         const auto isKin = [&](const Offer& other) { return other.instance->family == instance.family; };
         if (std::exchange(family, instance.family) != family && std::ranges::count_if(offers, isKin) > 1)
-            choices.push_back({family, MarketChoices::tr("Cheapest %1").arg(toQt(family))});
+            choices.push_back({family, MarketChoices::tr("Any %1").arg(toQt(family))});
         choices.push_back({instance.name, MarketChoices::tr("%1   %2, %3 vCPU, %4")
                                               .arg(toQt(instance.name), toQt(chipName(instance)),
                                                    QString::number(instance.vcpus), toQt(formatHourly(offer.price)))});
@@ -56,7 +56,7 @@ const Choices& MarketChoices::types(const Market& market, Side side) {
 }
 
 Choices MarketChoices::precisions(const Scenario& scenario, Side side) const {
-    Choices choices{{"", tr("Cheapest")}};
+    Choices choices{{"", tr("Automatic")}};
     for (const Precision precision :
          precisionsOf(offersIn(m_document.catalog(), scenario.market, side, scenario.side(side).instance))) {
         if (!scenario.model.classical || precision == Precision::Fp32 || precision == scenario.side(side).precision)
@@ -65,8 +65,8 @@ Choices MarketChoices::precisions(const Scenario& scenario, Side side) const {
     return choices;
 }
 
-Choices MarketChoices::runtimes(Side side, const Scenario& scenario) {
-    Choices choices{{"", tr("The usual one")}};
+Choices MarketChoices::runtimes(Side side, const Scenario& scenario, Runtime byDefault) {
+    Choices choices{{"", tr("%1 (default)").arg(toQt(displayName(byDefault)))}};
     for (const RuntimeConstants& constants : builtinCalibration().runtimes) {
         const bool suitsModel = !scenario.model.classical || constants.runtime == Runtime::OnnxRuntime ||
                                 constants.runtime == scenario.side(side).runtime;

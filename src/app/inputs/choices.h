@@ -40,7 +40,8 @@ public:
     /// The cheapest, then each family followed by its types.
     [[nodiscard]] const Choices& types(const Market& market, Side side);
     [[nodiscard]] Choices precisions(const Scenario& scenario, Side side) const;
-    [[nodiscard]] static Choices runtimes(Side side, const Scenario& scenario = {});
+    /// The first choice leaves the runtime open, and is named after `byDefault`.
+    [[nodiscard]] static Choices runtimes(Side side, const Scenario& scenario, Runtime byDefault);
 
 private:
     const Document& m_document;

@@ -6,7 +6,6 @@
 #include "ui_inputpanel.h"
 
 #include <QMenu>
-#include <QScreen>
 
 namespace inferplan {
 
@@ -35,7 +34,7 @@ InputPanel::InputPanel(PlanService& plans, QMenu* modelMenu, QWidget* parent)
 
     connect(&plans.document(), &Document::changed, this, [this] { m_binder.show(); });
     connect(&plans, &PlanService::overviewChanged, this, [this] {
-        if (m_plans.document().scenario().batching.automatic)
+        if (noteDefaultRuntimes() || m_plans.document().scenario().batching.automatic)
             m_binder.show();
     });
     m_binder.show();
@@ -48,22 +47,24 @@ InputPanel::~InputPanel() {
 }
 
 void InputPanel::foldSections() {
-    const bool roomy = screen()->availableGeometry().height() >= 1000;
     m_ui->modelFold->fold(m_ui->modelBody, true);
     m_ui->trafficFold->fold(m_ui->trafficBody, true);
     m_ui->batchingFold->fold(m_ui->batchingBody, true);
     m_ui->targetFold->fold(m_ui->targetBody, true);
+    m_ui->patternFold->fold(m_ui->patternBody, false);
     m_ui->marketFold->fold(m_ui->marketBody, false);
-    m_ui->cpuFold->fold(m_ui->cpuBody, roomy);
-    m_ui->gpuFold->fold(m_ui->gpuBody, roomy);
+    m_ui->cpuFold->fold(m_ui->cpuBody, false);
+    m_ui->gpuFold->fold(m_ui->gpuBody, false);
     m_ui->preprocessingFold->fold(m_ui->preprocessingBody, false);
     m_ui->advancedFold->fold(m_ui->advancedBody, false);
 
     // Each section has a grid of its own, so the labels are made alike to line the boxes up.
     const QList<QLabel*> labels = findChildren<QLabel*>();
     int widest = 0;
-    for (const QLabel* label : labels)
-        widest = std::max(widest, label->sizeHint().width());
+    for (const QLabel* label : labels) {
+        if (label != m_ui->photoSizeLabel) // It stands above its box.
+            widest = std::max(widest, label->sizeHint().width());
+    }
     for (QLabel* label : labels) {
         label->setMinimumWidth(widest);
         label->setToolTip(label->buddy()->toolTip());

@@ -6,6 +6,8 @@
 
 #include <QWidget>
 
+#include <map>
+
 class QMenu;
 
 namespace inferplan {
@@ -53,12 +55,15 @@ private:
     void bindMarket();
     void bindSide(Side side, const SideControls& controls);
     void bindPreprocessing();
+    /// Learns from the plan which runtime each fleet takes when none is chosen. Returns whether that has changed.
+    bool noteDefaultRuntimes();
 
     std::unique_ptr<Ui::InputPanel> m_ui;
     PlanService& m_plans;
     Binder m_binder;
     MarketChoices m_choices;
     ModelChoices m_models;
+    std::map<Side, Runtime> m_defaultRuntimes{{Side::Cpu, Runtime::OpenVino}, {Side::Gpu, Runtime::TensorRt}};
 };
 
 } // namespace inferplan

@@ -16,6 +16,15 @@ Choices shapeChoices(const Scenario& scenario) {
     return choices;
 }
 
+QString peakLabelText(const Scenario& scenario) {
+    if (scenario.traffic.pattern.shape == Shape::Cameras)
+        return InputPanel::tr("&Peak (fps)");
+    constexpr qsizetype maxLetters = 10; // A longer name would push the box out of the panel.
+    QString items = toQt(plural(scenario.model.item));
+    return items.size() > maxLetters ? InputPanel::tr("&Peak (items/s)")
+                                     : InputPanel::tr("&Peak (%1/s)").arg(items.replace(u'&', "&&"));
+}
+
 } // namespace
 
 void InputPanel::bindTraffic() {
@@ -32,7 +41,9 @@ void InputPanel::bindTraffic() {
         m_ui->average->setBounds({limits::minAverageRate.value, s.traffic.peak.value});
         m_ui->burstFields->setVisible(s.traffic.pattern.shape == Shape::Bursts);
         m_ui->cameraFields->setVisible(s.traffic.pattern.shape == Shape::Cameras);
-        m_ui->trafficFold->setSummary(toQt(formatRate(s.traffic.peak) + ", " + displayName(s.traffic.pattern.shape)));
+        m_ui->peakLabel->setText(peakLabelText(s));
+        m_ui->trafficFold->setSummary(toQt(formatRate(s.traffic.peak)));
+        m_ui->patternFold->setSummary(toQt(displayName(s.traffic.pattern.shape)));
     });
 }
 
@@ -110,6 +121,8 @@ void InputPanel::bindAdvanced() {
         QStringList parts{tr("CPU under %1").arg(toQt(formatShare(s.target.cpuLimit)))};
         if (s.traffic.balancing != Balancing::Random)
             parts.prepend(toQt(displayName(s.traffic.balancing)));
+        if (!s.batching.automatic && s.batching.maxDelay > Seconds{})
+            parts.prepend(tr("%1 delay").arg(toQt(formatTime(s.batching.maxDelay))));
         if (s.batching.jitter > 0)
             parts.prepend(tr("jitter"));
         if (s.batching.queueLimit)

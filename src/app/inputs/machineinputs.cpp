@@ -10,7 +10,7 @@ namespace inferplan {
 namespace {
 
 QString sideSummary(const SideChoice& choice) {
-    QString type = choice.instance == anyChoice ? InputPanel::tr("cheapest") : toQt(choice.instance);
+    QString type = choice.instance == anyChoice ? InputPanel::tr("automatic") : toQt(choice.instance);
     if (choice.count)
         type = QString("%1 × %2").arg(QString::number(*choice.count), type);
     return choice.precision ? type + ", " + toQt(displayName(*choice.precision)) : type;
@@ -55,8 +55,9 @@ void InputPanel::bindSide(Side side, const SideControls& controls) {
     const std::string section = choiceId(side);
     m_binder.field(controls.precision, section + ".precision",
                    [this, side](const Scenario& s) { return m_choices.precisions(s, side); });
-    m_binder.field(controls.runtime, section + ".runtime",
-                   [side](const Scenario& s) { return MarketChoices::runtimes(side, s); });
+    m_binder.field(controls.runtime, section + ".runtime", [this, side](const Scenario& s) {
+        return MarketChoices::runtimes(side, s, m_defaultRuntimes.at(side));
+    });
     m_binder.field(controls.count, section + ".count");
     m_binder.onShow([side, controls](const Scenario& s) { controls.fold->setSummary(sideSummary(s.side(side))); });
     for (QWidget* control :
@@ -64,10 +65,27 @@ void InputPanel::bindSide(Side side, const SideControls& controls) {
         control->setAccessibleName(name + u' ' + control->accessibleName());
 }
 
+bool InputPanel::noteDefaultRuntimes() {
+    const auto& overview = m_plans.overview();
+    if (!overview)
+        return false;
+    bool hasChanged = false;
+    for (auto& [side, runtime] : m_defaultRuntimes) {
+        const auto& plan = side == Side::Cpu ? overview->comparison.cpu : overview->comparison.gpu;
+        if (plan && !overview->scenario.side(side).runtime)
+            hasChanged |= std::exchange(runtime, plan->option.service.runtime) != plan->option.service.runtime;
+    }
+    return hasChanged;
+}
+
 void InputPanel::bindPreprocessing() {
     m_binder.field(m_ui->preprocessTime, "preprocessing.time_ms");
     bindPhotoSize(m_binder, m_ui->photoSize);
-    m_binder.field(m_ui->placement, "preprocessing.on", allChoices<Placement>);
+    m_binder.field(m_ui->placement, "preprocessing.on", [](const Scenario& /*s*/) {
+        return Choices{{choiceId(Placement::Gateway), tr("preprocessing servers")},
+                       {choiceId(Placement::SameMachine), tr("the GPU machines")},
+                       {choiceId(Placement::Cheapest), tr("whichever costs less")}};
+    });
     m_binder.field(m_ui->gateway, "preprocessing.gateway",
                    [this](const Scenario& s) { return m_choices.types(s.market, Side::Cpu); });
     m_binder.field(m_ui->gatewayCount, "gpu.gateway_count");
@@ -76,9 +94,9 @@ void InputPanel::bindPreprocessing() {
                        {choiceId(TensorType::Float32), tr("float32 tensors")}};
     });
     m_binder.onShow([this](const Scenario& s) {
-        const bool mayUseGateways = s.preprocessing.placement != Placement::SameMachine;
-        m_ui->gateway->setEnabled(mayUseGateways);
-        m_ui->gatewayCount->setEnabled(mayUseGateways);
+        const bool mayUseServers = s.preprocessing.placement != Placement::SameMachine;
+        m_ui->gateway->setEnabled(mayUseServers);
+        m_ui->gatewayCount->setEnabled(mayUseServers);
         m_ui->preprocessingFold->setSummary(
             preparationTime(s) == Seconds{}
                 ? tr("none")

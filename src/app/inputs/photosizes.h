@@ -4,7 +4,7 @@
 
 namespace inferplan {
 
-/// Offers common photo sizes, each of which sets the preparation time. It shows the one whose time is in force.
+/// Offers common photo sizes, each of which sets the preprocessing time. It shows the one whose time is in force.
 void bindPhotoSize(Binder& binder, ChoiceBox* box);
 
 } // namespace inferplan

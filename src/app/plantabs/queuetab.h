@@ -24,7 +24,7 @@ private:
     void computeMap(const std::shared_ptr<const Overview>& overview, Side side);
 
     std::unique_ptr<Ui::QueueTab> m_ui;
-    std::optional<Side> m_chosenSide; ///< Until the user chooses, the GPU side if it has a plan.
+    std::optional<Side> m_chosenSide; ///< Until the user chooses, the GPU fleet if it has a plan.
     std::optional<Side> m_mapSide;
     QueueMap m_map; ///< Stays on show, under the moving marker, until the next is ready.
     PlanWorker m_backlogWorker;

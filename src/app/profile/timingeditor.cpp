@@ -37,6 +37,11 @@ Choices timedPrecisionChoices(const Device& device) {
     return choices;
 }
 
+Choices timedRuntimeChoices(const Device& device) {
+    const Runtime byDefault = device.gpu || device.cpu ? usualRuntime(device) : Runtime::OnnxRuntime;
+    return MarketChoices::runtimes(device.gpu ? Side::Gpu : Side::Cpu, {}, byDefault);
+}
+
 std::optional<int> asWhole(std::optional<double> value) {
     return value ? std::optional(static_cast<int>(*value)) : std::nullopt;
 }
@@ -138,7 +143,7 @@ void TimingEditor::fitToDevice() {
     const Device device = deviceOfTiming(timing, *m_catalog).value_or(Device{});
     if (!deviceRuns(device, timing.precision))
         timing.precision = Precision::Fp32;
-    const Choices runtimes = MarketChoices::runtimes(device.gpu ? Side::Gpu : Side::Cpu);
+    const Choices runtimes = timedRuntimeChoices(device);
     if (timing.runtime && std::ranges::find(runtimes, choiceId(*timing.runtime), &Choice::id) == runtimes.end())
         timing.runtime.reset();
     if (device.gpu)
@@ -150,7 +155,7 @@ void TimingEditor::fitToDevice() {
 void TimingEditor::showFields() {
     const Timing& timing = m_draft.timing;
     const Device device = deviceOfTiming(timing, *m_catalog).value_or(Device{});
-    Choices runtimes = MarketChoices::runtimes(device.gpu ? Side::Gpu : Side::Cpu);
+    Choices runtimes = timedRuntimeChoices(device);
     m_ui->runtime->showChoices(runtimes, timing.runtime ? choiceId(*timing.runtime) : runtimes.front().id);
     m_ui->device->showChoices(m_devices, timing.device);
     m_ui->precision->showChoices(timedPrecisionChoices(device), choiceId(timing.precision));

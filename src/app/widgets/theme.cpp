@@ -24,7 +24,7 @@ QPalette paletteFor(bool dark) {
     const QColor window(dark ? 0x1b1e23 : 0xf3f4f6);
     const QColor base(dark ? 0x252930 : 0xffffff);
     const QColor text(dark ? 0xe6e9ed : 0x1f242b);
-    const QColor accent(dark ? 0x7d8cf5 : 0x4653c6); // Neither side's colour.
+    const QColor accent(dark ? 0x7d8cf5 : 0x4653c6); // Neither fleet's colour.
     QPalette palette(dark ? QColor(0x30353e) : base, window);
     for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
         palette.setColor(role, text);

@@ -138,7 +138,7 @@ private:
             names.emplace_back(nameOf(precision));
         const std::string& instance = m_scenario.side(side).instance;
         throw InputError(phrase("{}: {} cannot run {}, only {}.", flag,
-                                isAny(instance) ? phrase("the {} side", displayName(side)) : instance,
+                                isAny(instance) ? phrase("the {} fleet", displayName(side)) : instance,
                                 m_arguments.text(flag).value_or(""), listed(names)));
     }
 
@@ -164,7 +164,7 @@ private:
         choice.precision = choice.precision.value_or(Precision::Fp32);
         // No CPU runs the formats of tensor cores, so only a GPU that stays behind is a surprise.
         if (side == Side::Gpu && !m_arguments.has("--gpu-precision")) {
-            m_console.tell(phrase("The GPU side stays in {}, since it cannot run {}. Choose another --gpu-instance.",
+            m_console.tell(phrase("The GPU fleet stays in {}, since it cannot run {}. Choose another --gpu-instance.",
                                   displayName(*choice.precision), displayName(wanted.front())));
         }
     }
@@ -220,10 +220,10 @@ std::vector<Flag> machineFlags() {
                   {"--count", "N|any", phrase("A fixed fleet of this many servers, spares included"), group}});
     for (const Side side : bothSides) {
         const std::string name = displayName(side);
-        const std::string oneSide = phrase("One side only");
+        const std::string oneSide = phrase("One fleet only");
         flags.insert(flags.end(),
-                     {{flagFor(side, "instance"), "NAME|FAMILY|any", phrase("The {} side's type", name), oneSide},
-                      {flagFor(side, "precision"), "NAME|any", phrase("The {} side's precision", name), oneSide}});
+                     {{flagFor(side, "instance"), "NAME|FAMILY|any", phrase("The {} fleet's type", name), oneSide},
+                      {flagFor(side, "precision"), "NAME|any", phrase("The {} fleet's precision", name), oneSide}});
     }
     return flags;
 }

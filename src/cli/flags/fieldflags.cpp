@@ -14,7 +14,7 @@ std::string helpHeadingOf(const ScenarioField& field) {
     if (dot == std::string::npos)
         return phrase("Scenario");
     const std::string path = field.key.substr(0, dot);
-    return enumNamed<Side>(path) ? phrase("One side only") : capitalised(path.substr(path.rfind('.') + 1));
+    return enumNamed<Side>(path) ? phrase("One fleet only") : capitalised(path.substr(path.rfind('.') + 1));
 }
 
 std::string placeholderOf(const ScenarioField& field) {

@@ -4,7 +4,7 @@
 
 namespace inferplan {
 
-/// The preparation time that --photo-size and --scaled-decode imply. Throws InputError.
+/// The preprocessing time that --photo-size and --scaled-decode imply. Throws InputError.
 [[nodiscard]] std::optional<Seconds> photoPreparationFrom(const Arguments& arguments);
 
 } // namespace inferplan

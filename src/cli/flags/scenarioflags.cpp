@@ -35,7 +35,7 @@ std::vector<Flag> preprocessingFlags() {
     return {
         {"--photo-size", "WxH", phrase("Estimate --preprocess-ms from a JPEG's size, such as 4032x3024"), group},
         {"--scaled-decode", "", phrase("With --photo-size: the decoder shrinks the photo as it reads"), group},
-        {"--gateway", "NAME|FAMILY|any", phrase("The gateways' type"), group},
+        {"--gateway", "NAME|FAMILY|any", phrase("The preprocessing servers' type"), group},
     };
 }
 
@@ -73,7 +73,8 @@ void refuseConflictingFlags(const Arguments& arguments, const Scenario& scenario
         throw InputError(phrase("--decode-ms applies to cameras. Add --cameras, or count it in --preprocess-ms."));
     if ((arguments.has("--gateway") || arguments.has("--gateway-count")) &&
         scenario.preprocessing.placement == Placement::SameMachine)
-        throw InputError(phrase("--preprocess-on same uses no gateways, so leave out the gateway flags."));
+        throw InputError(
+            phrase("--preprocess-on same uses no preprocessing servers, so leave out --gateway and --gateway-count."));
 }
 
 } // namespace

@@ -176,7 +176,7 @@ Command predictCommand() {
              shapeFlag({}),
              {"--device", "NAME", phrase("A GPU, such as t4, or an instance type"), {}, Flag::Use::Required},
              {"--cores", "N", phrase("Physical cores of one CPU worker; otherwise 1")},
-             {"--runtime", choicesOf<Runtime>(), phrase("Otherwise the one measured, or the usual one")},
+             {"--runtime", choicesOf<Runtime>(), phrase("Otherwise the one measured, or the device's default")},
              {"--precision", choicesOf<Precision>(), phrase("Otherwise fp16 on a GPU and fp32 on a CPU")},
              {"--batch", "1,2,4", phrase("The batch sizes")},
              jsonFlag()},

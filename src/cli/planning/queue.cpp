@@ -126,7 +126,7 @@ Section queueSection(const QueueAnswer& answer) {
     const auto& [spec, rate, textbook, result] = answer;
     Table table{{{}, {}}};
     auto& rows = table.rows;
-    rows = {{phrase("True load"), formatShare(textbook.load)},
+    rows = {{phrase("Capacity used"), formatShare(textbook.load)},
             {phrase("Busy, as nvidia-smi reads it"),
              phrase("{} ({} if every batch were full)", formatShare(result.busy), formatShare(textbook.fullBatchBusy))},
             {phrase("Mean batch"), phrase("{} (limit {})", formatNumber(result.meanBatch), spec.maxBatch)},

@@ -60,7 +60,7 @@ std::optional<Seconds> meanQueueTime(const BatchCurve& curve, const QueueResult&
 LoadTest loadTestOf(const Option& option, const std::stop_token& stop) {
     constexpr double requestsForTheTail = 5000;
     QueueSpec queue = option.queue;
-    if (option.side == Side::Cpu) // The test sends prepared inputs, so the workers prepare nothing.
+    if (option.side == Side::Cpu) // The test sends preprocessed inputs, so the workers preprocess nothing.
         queue.curve = queue.curve.plusPerItem(option.extraPerItem * -1);
     const PerSecond rate = option.ratePerServer;
     const Seconds window{std::clamp(std::ceil((requestsForTheTail / rate).value), 10.0, 600.0)};

@@ -158,8 +158,8 @@ void CurveSource::State::inferWork() {
 
 void CurveSource::State::compareWithEstimate(Anchor& anchor) const {
     const auto engine = engineOf(anchor);
-    // A reference line is cautious on purpose, so it would make every other device look slow. Without layers it is
-    // still the best evidence of the network's shape.
+    // A reference figure is conservative on purpose, so it would make every other device look slow. Without layers it
+    // is still the best evidence of the network's shape.
     if (!engine || (anchor.timing->basis == Basis::Reference && work.layersKnown))
         return;
     anchor.path = narrowPathOf(*engine, anchor.timing->precision);

@@ -22,7 +22,8 @@ struct ServiceCurve {
     std::vector<std::string> timedOn;     ///< The devices whose timings correct the estimate.
     double gpuShare = 1;                  ///< Below 1 when a whole GPU's times were stretched for a slice of it.
 
-    /// A reference line was taken through an inference server. Every other figure is a bare engine's, which is faster.
+    /// A reference figure was taken through an inference server. Every other figure is a bare engine's, which is
+    /// faster.
     [[nodiscard]] bool includesServer() const { return basis == Basis::Reference; }
 };
 
@@ -33,7 +34,7 @@ public:
     CurveSource(ModelProfile model, const Catalog& catalog, const Calibration& calibration);
     ~CurveSource();
 
-    /// With no runtime, takes that of the best timing, or the usual one for the device.
+    /// With no runtime, takes that of the best timing, or the device's default.
     /// Empty when the device cannot run the precision or the runtime.
     [[nodiscard]] std::optional<ServiceCurve> curve(const Device& device, Precision precision,
                                                     std::optional<Runtime> runtime = std::nullopt) const;

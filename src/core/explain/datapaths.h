@@ -19,7 +19,7 @@ struct DataPath {
     Seconds pcieInput;
     Seconds pcie;               ///< The input's copy to the GPU and the output's copy back, as the plan counts them.
     Seconds gpu;                ///< The model alone.
-    bool crossesNetwork = true; ///< False when the server prepares its own inputs, and so receives them raw.
+    bool crossesNetwork = true; ///< False when the server preprocesses its own inputs, and so receives them raw.
 
     [[nodiscard]] double transferShare() const;
 };

@@ -6,7 +6,7 @@
 
 namespace inferplan {
 
-/// One machine's batcher. It follows Triton's short rule: when a worker is free, and either `maxBatch` items wait or
+/// One machine's batcher. It follows Triton's batching rule: when a worker is free, and either `maxBatch` items wait or
 /// the oldest has waited `maxDelay`, the worker takes everything waiting, up to `maxBatch`.
 struct QueueSpec {
     BatchCurve curve;

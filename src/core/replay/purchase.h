@@ -17,7 +17,7 @@ struct Prices {
     std::optional<DollarsPerHour> spot;
 };
 
-/// A way to buy a tier. Committed machines are paid for throughout; spot and then on-demand ones cover the rest.
+/// A way to buy a pool. Committed machines are paid for throughout; spot and then on-demand ones cover the rest.
 struct Mix {
     int committed = 0;
     int maxOnDemand = 0;

@@ -4,7 +4,7 @@
 
 namespace inferplan {
 
-/// The element type in which a prepared input travels over the network and PCIe.
+/// The element type in which a preprocessed input travels over the network and PCIe.
 enum class TensorType { Uint8, Float32 };
 
 template <>
@@ -12,7 +12,7 @@ struct EnumNames<TensorType> {
     static constexpr std::string_view names[] = {"uint8", "float32"};
 };
 
-/// One prepared input. Zero when the profile gives no shape.
+/// One preprocessed input. Zero when the profile gives no shape.
 [[nodiscard]] Bytes inputBytes(const ModelProfile& model, TensorType type);
 
 /// One result, in float32. Zero when the profile gives no size.

@@ -104,8 +104,8 @@ private:
             return {};
         if (quote.perHour / std::ranges::min(elsewhere) < std::min(otherRegion.low, drift.low))
             return phrase("far below its price in other regions");
-        const bool dear = quote.perHour / std::ranges::max(elsewhere) > otherRegion.high;
-        return dear ? phrase("far above its price in other regions") : "";
+        const bool isFarAbove = quote.perHour / std::ranges::max(elsewhere) > otherRegion.high;
+        return isFarAbove ? phrase("far above its price in other regions") : "";
     }
 
     /// SkyPilot's regions are real. One that was typed may be a slip.

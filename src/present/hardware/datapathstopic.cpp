@@ -90,7 +90,7 @@ Paragraph dataPathFinding(const Scenario& scenario, const Option& gpu) {
         return finding({phrase("The profile gives no input shape, so the plan counts no time for transfers.")});
     const std::string network = path.crossesNetwork
                                     ? phrase("takes {} on the server's network,", formatTime(path.network))
-                                    : phrase("is prepared on the server. It takes");
+                                    : phrase("is preprocessed on the server. It takes");
     const std::string times = phrase("One {} in {} {} {} on PCIe with its answer and, at batch {}, {} on the GPU.",
                                      shortName(scenario.model.item), nameOf(scenario.preprocessing.tensor), network,
                                      formatTime(path.pcie), gpu.queue.maxBatch, formatTime(path.gpu));

@@ -43,7 +43,7 @@ Table hostTable(const std::vector<NamedHost>& hosts) {
                             {phrase("Streams fit"), true},
                             {phrase("Bandwidth"), true},
                             {phrase("Ceiling"), true},
-                            {phrase("Per million"), true}}};
+                            {phrase("Per million tokens"), true}}};
     const std::string none(noFigure);
     for (const auto& [role, host] : hosts) {
         table.rows.push_back({role, host.offer.instance->name, heldByCell(host), formatWhole(host.streams),

@@ -22,9 +22,9 @@ std::vector<Reading> readingRows(const GpuReadings& readings, const Option& gpu)
                                  {phrase("SM activity"), readings.smActivity,
                                   phrase("That × the {} of SMs that a kernel fills ({})", formatShare(readings.smShare),
                                          readings.smShareAssumed ? phrase("assumed") : phrase("estimated"))}};
-    rows.push_back({phrase("True load"), readings.load, against(gpu.queue.maxBatch, readings.load)});
+    rows.push_back({phrase("Capacity used"), readings.load, against(gpu.queue.maxBatch, readings.load)});
     if (readings.roomyBatch != gpu.queue.maxBatch) {
-        rows.push_back({phrase("True load at batch {}", readings.roomyBatch), readings.trueLoad,
+        rows.push_back({phrase("Capacity used at batch {}", readings.roomyBatch), readings.trueLoad,
                         against(readings.roomyBatch, readings.trueLoad)});
     }
     return rows;
@@ -61,7 +61,7 @@ Blocks readingsTopic(const ExplainedPlan& plan, const Option& gpu) {
         load = phrase("{} at this batch limit, and {} against batches of {}", load, formatShare(readings.trueLoad),
                       readings.roomyBatch);
     }
-    return {finding({phrase("At the peak nvidia-smi reads {} and SM activity about {}, while the true load is {}.",
+    return {finding({phrase("At the peak nvidia-smi reads {} and SM activity about {}, while the capacity used is {}.",
                             formatShare(readings.busy), formatShare(readings.smActivity), load),
                      readingsAdvice(readings, gpu),
                      hasGaps ? phrase("Gaps between launches would lower the first two readings.") : ""}),

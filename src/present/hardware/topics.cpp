@@ -9,11 +9,11 @@ Blocks blocksOf(Topic topic, const ExplainedPlan& plan) {
     if (topic == Topic::LanguageModels)
         return languageModelsTopic(plan);
     if (plan.options().empty())
-        return {finding({phrase("Neither side has a plan to explain. Choose other machines or another region.")})};
+        return {finding({phrase("Neither fleet has a plan to explain. Choose other machines or another region.")})};
     const auto onGpu = [&plan](Blocks (*explain)(const ExplainedPlan&, const Option&)) {
         if (const Option* gpu = plan.option(Side::Gpu))
             return explain(plan, *gpu);
-        return Blocks{finding({phrase("The GPU side has no plan to explain. Choose another GPU type or region.")})};
+        return Blocks{finding({phrase("The GPU fleet has no plan to explain. Choose another GPU type or region.")})};
     };
     switch (topic) {
     case Topic::Roofline:

@@ -98,7 +98,7 @@ Table inputsTable(const Scenario& scenario, const Catalog& catalog) {
         {phrase("Arrivals"), arrivalsText(scenario.traffic)},
         {phrase("Balancing"), displayName(scenario.traffic.balancing)},
         {phrase("Target"),
-         phrase("{} within {} at the peak, with {} of each tier lost", formatPercentile(target.percentile),
+         phrase("{} within {} at the peak, with {} of each pool lost", formatPercentile(target.percentile),
                 formatTime(target.latency), formatCount(target.spares, phrase("machine")))},
         {phrase("CPU limit"),
          phrase("at most {} busy at the peak, with no machine lost", formatShare(target.cpuLimit))},
@@ -108,7 +108,7 @@ Table inputsTable(const Scenario& scenario, const Catalog& catalog) {
         {phrase("Input tensor"), tensor > Bytes{}
                                      ? phrase("{} as {}", formatBytes(tensor), nameOf(scenario.preprocessing.tensor))
                                      : phrase("shape not given, so the network and PCIe are not checked")},
-        {phrase("Market"), marketName(scenario.market, catalog)},
+        {phrase("Cloud and pricing"), marketName(scenario.market, catalog)},
     };
     addOtherFields(table, scenario);
     return table;

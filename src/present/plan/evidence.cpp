@@ -25,7 +25,7 @@ std::optional<Side> sideCheaperThroughout(const BreakEven& costs) {
 }
 
 Table sensitivityTable(const std::vector<Sensitivity>& sensitivities) {
-    Table table{{{phrase("Input")}, {phrase("The other side wins if it alone")}}};
+    Table table{{{phrase("Input")}, {phrase("The other fleet wins if it alone")}}};
     for (const auto& [input, factor] : sensitivities) {
         table.rows.push_back({capitalised(displayName(input)), factor ? changeByFactor(*factor)
                                                                       : phrase("(no change within {} either way)",
@@ -61,7 +61,7 @@ std::string whyNotChosen(const Option& option, const Option* chosen) {
         return phrase("recommended");
     const Dollars extra = option.cost.perMonth - chosen->cost.perMonth;
     if (extra > Dollars{0.005})
-        return phrase("{} a month dearer", formatMoney(extra));
+        return phrase("costs {} a month more", formatMoney(extra));
     std::string obstacle = option.service.basis == Basis::Estimated ? phrase("speed only estimated")
                                                                     : phrase("outside the types compared");
     if (needsAccuracyCheck(option.precision))
@@ -131,7 +131,7 @@ std::string breakEvenText(const Scenario& scenario, const BreakEven& costs) {
     if (!costs.crossing) {
         const auto side = sideCheaperThroughout(costs);
         const auto& points = side == Side::Cpu ? costs.cpu : costs.gpu;
-        return side ? phrase("There is no break-even: the {} side wins at every peak from {} to {}.",
+        return side ? phrase("There is no break-even: the {} fleet wins at every peak from {} to {}.",
                              displayName(*side), formatRate(points.front().peak), formatRate(points.back().peak))
                     : "";
     }

@@ -10,7 +10,7 @@ namespace inferplan {
 /// Each side's figures, step by step.
 [[nodiscard]] Section arithmeticSection(const Scenario& scenario, const Comparison& comparison);
 
-/// One sentence on the traffic at which the cheaper side changes. Empty when neither side ever meets the target.
+/// One sentence on the traffic at which the cheaper side changes. Empty when neither fleet ever meets the target.
 [[nodiscard]] std::string breakEvenText(const Scenario& scenario, const BreakEven& costs);
 
 /// The break-even, the inputs that would change the verdict, and the same fleets under other pricings.

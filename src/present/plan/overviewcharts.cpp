@@ -34,7 +34,7 @@ Chart explainedWhenEmpty(Chart chart, std::string message) {
 }
 
 Chart explainedWithoutFleets(Chart chart) {
-    return explainedWhenEmpty(std::move(chart), phrase("Neither side has a fleet that can run this model."));
+    return explainedWhenEmpty(std::move(chart), phrase("No CPU or GPU fleet can run this model."));
 }
 
 void addThroughput(Chart& chart, const Option& option) {
@@ -149,7 +149,9 @@ Chart costChart(const Overview& overview) {
     const BreakEven& costs = overview.breakEven;
     Chart chart{.title = phrase("Cost per million {}", plural(scenario.model.item)),
                 .x = peakRateAxis(scenario),
-                .y = {.title = phrase("$ per million"), .notation = Notation::Dollars, .logarithmic = true},
+                .y = {.title = phrase("$ per million {}", plural(scenario.model.item)),
+                      .notation = Notation::Dollars,
+                      .logarithmic = true},
                 .series = {costSeries(displayName(Side::Cpu), Role::Cpu, costs.cpu),
                            costSeries(phrase("CPU in INT8 (check accuracy)"), Role::CpuAlternative, costs.cpuInt8),
                            costSeries(displayName(Side::Gpu), Role::Gpu, costs.gpu)}};
@@ -161,7 +163,7 @@ Chart costChart(const Overview& overview) {
         if (option->meetsTarget())
             chart.markers.push_back({scenario.traffic.peak.value, cost.value, roleOf(option->side), formatMoney(cost)});
     }
-    return explainedWhenEmpty(std::move(chart), phrase("Neither side meets the target at any traffic."));
+    return explainedWhenEmpty(std::move(chart), phrase("Neither fleet meets the target at any traffic."));
 }
 
 Chart stageChart(const Overview& overview) {

@@ -125,7 +125,7 @@ Chart backlogChart(const Scenario& scenario, const Option& option, const std::ve
 
 Chart busyChart(const Scenario& scenario, const Option& option, const std::vector<LoadPoint>& sweep) {
     const std::string busyName = option.side == Side::Gpu ? "nvidia-smi" : phrase("Workers busy");
-    Chart chart{.title = phrase("{} beside true load", busyName),
+    Chart chart{.title = phrase("{} beside capacity used", busyName),
                 .x = peakRateAxis(scenario),
                 .y = {.title = phrase("Share"), .notation = Notation::Share, .from = 0}};
     chart.x.from = 0;
@@ -134,7 +134,7 @@ Chart busyChart(const Scenario& scenario, const Option& option, const std::vecto
         return chart;
     }
     Series busy{busyName, paleRoleOf(option.side)};
-    Series load{phrase("True load"), roleOf(option.side)};
+    Series load{phrase("Capacity used"), roleOf(option.side)};
     for (const LoadPoint& point : sweep) {
         busy.points.push_back({point.rate.value, point.busy});
         load.points.push_back({point.rate.value, point.load});

@@ -11,7 +11,7 @@ namespace inferplan {
 [[nodiscard]] Chart batchSizeChart(const Option& option);
 [[nodiscard]] Chart backlogChart(const Scenario& scenario, const Option& option,
                                  const std::vector<BacklogPoint>& backlog);
-/// What nvidia-smi reads beside the true load. x is the peak rate, where the markers stand.
+/// What nvidia-smi reads beside the capacity used. x is the peak rate, where the markers stand.
 [[nodiscard]] Chart busyChart(const Scenario& scenario, const Option& option, const std::vector<LoadPoint>& sweep);
 
 } // namespace inferplan

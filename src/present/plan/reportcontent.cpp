@@ -16,7 +16,7 @@
 namespace inferplan {
 namespace {
 
-/// More would not fit on page one, where a tie needs room for its command.
+/// More would not fit on page one, where a close call needs room for its command.
 std::size_t risksOnPageOne(Verdict verdict) {
     return verdict == Verdict::Tie ? 3 : 4;
 }
@@ -47,7 +47,7 @@ Section comparisonSection(const Scenario& scenario, const Comparison& comparison
     const double percentile = scenario.target.percentile;
     return {phrase("CPU beside GPU"),
             {std::move(table),
-             Paragraph{phrase("{} is the time within which {}% of requests are answered. True load is the share of "
+             Paragraph{phrase("{} is the time within which {}% of requests are answered. Capacity used is the share of "
                               "the model servers' capacity that the peak takes. The bottleneck is what fills first.",
                               formatPercentile(percentile), formatNumber(percentile * 100, 6)),
                        Paragraph::Style::Note}}};
@@ -88,7 +88,7 @@ Section chartsSection(const Overview& overview, const Alternatives& alternatives
     }
     section.blocks.emplace_back(
         Paragraph{phrase("Labelled dots mark this plan, and a faint line is extrapolated. Throughput, latency and load "
-                         "are those of each side's fleet with its spares lost. The cost chart sizes both fleets anew, "
+                         "are those of each fleet with its spares lost. The cost chart sizes both fleets anew, "
                          "in whole machines, at each rate."),
                   Paragraph::Style::Note});
     return section;

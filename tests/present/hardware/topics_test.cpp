@@ -71,7 +71,7 @@ TEST(HardwareTopics, ExplainTheReferenceServiceInItsOwnNumbers) {
     EXPECT_THAT(reference.text(Topic::Roofline), AllOf(HasSubstr("ridge of 203"), HasSubstr("= 320 GB/s")));
     EXPECT_THAT(reference.text(Topic::Launches), AllOf(HasSubstr("174|870 µs"), HasSubstr("56|280 µs|26.8 ms")));
     EXPECT_THAT(reference.text(Topic::DataPaths), AllOf(HasSubstr("963 µs"), HasSubstr("4,152/s"), HasSubstr("×8")));
-    EXPECT_THAT(reference.text(Topic::Readings), AllOf(HasSubstr("reads 92%"), HasSubstr("true load is 42%")));
+    EXPECT_THAT(reference.text(Topic::Readings), AllOf(HasSubstr("reads 92%"), HasSubstr("capacity used is 42%")));
     EXPECT_THAT(reference.text(Topic::Memory), AllOf(HasSubstr("51.1 MB"), HasSubstr("no MIG"), HasSubstr("g6f.")));
     EXPECT_THAT(reference.text(Topic::LanguageModels),
                 AllOf(HasSubstr("16.1 GB"), HasSubstr("2 × NVIDIA T4"), HasSubstr("not offered")));
