@@ -81,7 +81,7 @@ QString tickText(const Axis& axis, double value, double largest) {
     if (axis.notation != Notation::Dollars)
         return text;
     const bool lacksCent = value < 1e3 && text.size() > 2 && text.at(text.size() - 2) == u'.';
-    return u'$' + text + (lacksCent ? "0" : "");
+    return QString::fromStdString(axis.currencySign) + text + (lacksCent ? "0" : "");
 }
 
 std::vector<double> evenTicks(double low, double high, int most, bool whole) {
@@ -226,7 +226,8 @@ QString valueText(const Axis& axis, double value) {
     if (axis.notation == Notation::Share)
         text = digitsOf(value * 100, 3) + u'%';
     if (axis.notation == Notation::Dollars)
-        text = u'$' + (value >= 0.1 && value < 100 ? QString::number(value, 'f', 2) : text);
+        text = QString::fromStdString(axis.currencySign) +
+               (value >= 0.1 && value < 100 ? QString::number(value, 'f', 2) : text);
     return axis.unit.empty() ? text : text + u' ' + QString::fromStdString(axis.unit);
 }
 

@@ -24,6 +24,7 @@ struct Axis {
     std::optional<double> from; ///< Empty: fit the data.
     std::optional<double> to;
     std::vector<std::string> categories; ///< When given, position i is labelled with the i-th, and there are no ticks.
+    std::string currencySign = "$";      ///< This stands before each value of an axis of money.
 };
 
 struct ChartPoint {

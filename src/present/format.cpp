@@ -2,6 +2,7 @@
 
 #include "i18n/phrase.h"
 
+#include "core/units/currencysign.h"
 #include <algorithm>
 #include <cmath>
 #include <span>
@@ -29,14 +30,10 @@ std::string formatTrimmed(double value, int decimals, int fewest = 0) {
     return text;
 }
 
-/// A currency with no sign of its own is named by its code, which a line never breaks away from the number.
 std::string withCurrency(const std::string& number, const Currency& currency) {
-    constexpr std::pair<std::string_view, std::string_view> signs[] = {
-        {"USD", "$"}, {"EUR", "€"}, {"GBP", "£"}, {"JPY", "¥"}, {"INR", "₹"}};
     if (number == noFigure)
         return number;
-    const auto known = std::ranges::find(signs, currency.code, &std::pair<std::string_view, std::string_view>::first);
-    const std::string sign = known == std::end(signs) ? currency.code + "\u00a0" : std::string(known->second);
+    const std::string sign = currencySign(currency);
     return number.starts_with('-') ? "-" + sign + number.substr(1) : sign + number;
 }
 

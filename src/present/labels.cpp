@@ -1,5 +1,6 @@
 #include "present/labels.h"
 
+#include "core/planning/regions.h"
 #include "core/prices/changes.h"
 #include "i18n/phrase.h"
 #include "present/format.h"
@@ -11,6 +12,18 @@ template <class Enum, std::size_t Count>
 std::string labelAt(Enum value, const std::string (&labels)[Count]) {
     static_assert(Count == enumCount<Enum>, "Every enumerator needs a label.");
     return labels[static_cast<std::size_t>(value)];
+}
+
+std::string regionSetName(const Market& market, const Catalog& catalog) {
+    constexpr std::size_t maxNamed = 3;
+    if (market.regions.size() <= maxNamed)
+        return listed(market.regions);
+    std::vector<std::string> clouds;
+    for (const Provider& cloud : catalog.providers) {
+        if (coversCloud(market, cloud))
+            clouds.push_back(cloud.name);
+    }
+    return phrase("{} regions of {}", market.regions.size(), listed(std::move(clouds)));
 }
 
 } // namespace
@@ -113,6 +126,8 @@ std::string chipName(const Instance& instance) {
 }
 
 std::string marketName(const Market& market, const Catalog& catalog) {
+    if (!market.regions.empty())
+        return regionSetName(market, catalog) + ", " + displayName(market.pricing);
     const Provider* provider = catalog.provider(market.provider);
     if (provider && provider->id == ownProvider)
         return provider->name; // They stand in one place, at one cost.

@@ -98,7 +98,7 @@ TEST_F(PricesCommand, RefusesBadInputByItsCause) {
     const std::pair<std::string, const char*> cases[] = {
         {"sett g4dn.xlarge 1", "Did you mean set?"},
         {"set g4dn.xlarg 1", "g4dn.xlarge"},
-        {"set g4dn.xlarge", "TYPE USD_PER_HOUR"},
+        {"set g4dn.xlarge", "TYPE HOURLY_PRICE"},
         {"set g4dn.xlarge 0,4", "comma"},
         {"set g4dn.xlarge 0.4 --region us-east1", "us-east-1"},
         {"set g4dn.xlarge 0.4 --years 3", "does not go with"},

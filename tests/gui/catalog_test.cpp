@@ -72,6 +72,23 @@ TEST_F(CatalogEditing, APriceReachesThePlanAndTravelsWithTheScenario) {
     EXPECT_EQ(gpuOffer().price.value, 0.4);
 }
 
+TEST_F(CatalogEditing, PricesAreTypedInTheCurrencyAndKeptInDollars) {
+    window->document().edit("Euros", [](Scenario& s) { s.currency = {"EUR", 0.5}; });
+    selectRow("g4dn.xlarge us-east-1 0.263/h");
+    expectDialog([](QDialog& dialog) { fillIn(dialog, {{"onDemand", "0.2"}}); });
+    press("setPrice");
+    EXPECT_EQ(gpuOffer().price.value, 0.4);
+    expectDialog([](QDialog& dialog) {
+        fillIn(dialog,
+               {{"name", "rack"}, {"purchase_usd", "4380"}, {"years", "4"}, {"watts", "500"}, {"usd_per_kwh", "0.1"}});
+    });
+    trigger("addOwnedAction");
+    const Ownership server = window->document().catalog().instance("rack")->ownership.value();
+    EXPECT_EQ(server.purchase.value, 8760);
+    EXPECT_EQ(server.perKilowattHour.value, 0.2);
+    EXPECT_EQ(server.power.value, 500);
+}
+
 TEST_F(CatalogEditing, ADiscountDoesNotBuryThePricesThatWereSet) {
     selectRow("g4dn.xlarge us-east-1");
     expectDialog([](QDialog& dialog) { fillIn(dialog, {{"onDemand", "0.4"}}); });

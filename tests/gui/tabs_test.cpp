@@ -6,6 +6,7 @@
 #include "io/builtin/builtin.h"
 
 #include <QAbstractItemModelTester>
+#include <QAction>
 #include <QCheckBox>
 #include <QHeaderView>
 #include <QPlainTextEdit>
@@ -58,22 +59,50 @@ TEST_F(Tabs, AHiddenTabCatchesUpWhenShown) {
     EXPECT_EQ(chartOf("latencyChart").markers.at(0).x, 175);
 }
 
-TEST_F(Tabs, AClickOnAnOptionAdoptsIt) {
+TEST_F(Tabs, AClickOnAnOptionSelectsItAndOnlyTheButtonOrADoubleClickAdoptsIt) {
+    for (const bool byButton : {true, false}) {
+        window->document().reset(referenceScenario());
+        DataTable& table = rankedOptions();
+        QTest::keyClicks(&child<QWidget>("filter", optionsTab), "g6.xlarge FP16");
+        ASSERT_EQ(table.shownRows().size(), 1);
+        const QPoint row = table.visualRect(table.model()->index(table.model()->rowCount() - 1, 2)).center();
+        QTest::mouseClick(table.viewport(), Qt::LeftButton, {}, row);
+        EXPECT_EQ(scenario(), referenceScenario());
+        EXPECT_THAT(textOf("status", optionsTab), HasSubstr("with L4"));
+        if (byButton)
+            child<QPushButton>("useOption").click();
+        else
+            QTest::mouseDClick(table.viewport(), Qt::LeftButton, {}, row);
+        EXPECT_EQ(scenario().gpu.instance, "g6.xlarge");
+    }
+}
+
+TEST_F(Tabs, OptionsUnfoldFitTheWindowAndStartOverForANewScenario) {
+    window->resize(1366, 768);
     DataTable& table = rankedOptions();
-    QTest::keyClicks(&child<QWidget>("filter", optionsTab), "g6.xlarge FP16");
-    ASSERT_EQ(table.model()->rowCount(), 1);
-    const QString cost = cellText(table, 0, "Per month");
-    QTest::mouseClick(table.viewport(), Qt::LeftButton, {}, table.visualRect(table.model()->index(0, 0)).center());
-    awaitAnswer();
-    EXPECT_EQ(scenario().gpu.instance, "g6.xlarge");
-    EXPECT_EQ(textOf("value0", "gpuCard"), cost.toStdString());
+    const int folded = table.model()->rowCount();
+    EXPECT_LT(folded * 3, std::ssize(window->plans().alternatives()->options));
+    child<QCheckBox>("showAll").click();
+    EXPECT_EQ(table.shownRows().size(), window->plans().alternatives()->options.size());
+    const int groups = table.model()->rowCount();
+    table.selectRow(1);
+    QTest::keyClick(&table, Qt::Key_Right);
+    EXPECT_GT(table.model()->rowCount(), groups);
+    EXPECT_LE(table.horizontalHeader()->length(), table.viewport()->width());
+    table.scrollToBottom();
+    window->document().reset(referenceScenario());
+    EXPECT_EQ(rankedOptions().model()->rowCount(), folded);
+    EXPECT_EQ(table.rowAt(0), 0);
+    showTab("Catalog");
+    const auto& machines = child<DataTable>("table", catalogTab);
+    EXPECT_LE(machines.horizontalHeader()->length(), machines.viewport()->width());
 }
 
 TEST_F(Tabs, AnOptionThatWasRankedForEarlierInputsCannotBeAdopted) {
     DataTable& table = rankedOptions();
     choose("provider", "gcp");
     const Scenario moved = scenario();
-    emit table.rowChosen(0);
+    emit table.rowActivated(0);
     EXPECT_EQ(scenario(), moved);
 }
 
@@ -92,12 +121,14 @@ TEST_F(Tabs, ALongWaitGreysWhatIsStaleAndCanBeStoppedAndResumed) {
     EXPECT_EQ(child<QWidget>("inferplan__OverviewTab").graphicsEffect(), nullptr);
 }
 
-TEST_F(Tabs, AClickOnADotAdoptsTheOptionThatTheFilterLeft) {
+TEST_F(Tabs, AClickOnADotSelectsTheOptionThatTheFilterLeft) {
     rankedOptions();
     QTest::keyClicks(&child<QWidget>("filter", optionsTab), "g5.xlarge FP32");
     auto& scatter = child<ChartView>("scatterChart");
     const ChartPoint dot = scatter.chart().series.at(0).points.at(0);
     QTest::mouseClick(&scatter, Qt::LeftButton, {}, scatter.frame().toPixel(dot.x, *dot.y).toPoint());
+    EXPECT_EQ(scenario(), referenceScenario());
+    child<QPushButton>("useOption").click();
     EXPECT_EQ(scenario().gpu.instance, "g5.xlarge");
     EXPECT_EQ(scenario().gpu.precision, Precision::Fp32);
 }
@@ -116,17 +147,18 @@ TEST_F(Tabs, ARankingThatTheScenarioNarrowsCanBeWidened) {
 TEST_F(Tabs, ForbiddenPrecisionsLeaveTheOptionsAndTheirCsv) {
     rankedOptions();
     for (const char* name : {"allowINT8", "allowFP8", "allowBF16", "allowTF32", "allowFP32", "allowFP16"})
-        child<QCheckBox>(name).click();
-    EXPECT_TRUE(child<QCheckBox>("allowFP16").isChecked()) << "the last one stays";
+        trigger(name);
+    EXPECT_TRUE(child<QAction>("allowFP16").isChecked()) << "the last one stays";
     const DataTable& table = rankedOptions();
     expectFileDialog(folder.filePath("options.csv"));
     child<QPushButton>("exportCsv").click();
     QFile file(folder.filePath("options.csv"));
     ASSERT_TRUE(file.open(QIODevice::ReadOnly));
     const QByteArray csv = file.readAll();
-    EXPECT_GT(table.model()->rowCount(), 10);
-    EXPECT_EQ(csv.count(",fp16,"), table.model()->rowCount());
-    EXPECT_EQ(csv.count('\n'), table.model()->rowCount() + 1);
+    EXPECT_GT(table.shownRows().size(), 10);
+    const auto every = std::ssize(window->plans().alternatives()->options);
+    EXPECT_EQ(csv.count(",fp16,"), every);
+    EXPECT_EQ(csv.count('\n'), every + 1);
 }
 
 TEST_F(Tabs, TheCatalogFiltersAndShowsPricesWithTheirSources) {

@@ -39,6 +39,23 @@ void CatalogDialog::holdNumber(NumberBox* box, NumberBox::Bounds bounds) {
     });
 }
 
+void CatalogDialog::holdMoney(NumberBox* box, const QString& per, NumberBox::Bounds bounds) {
+    m_moneyBoxes.insert(box);
+    box->setUnit(toQt(currency().code) + per);
+    holdNumber(box, {currency().fromDollars({bounds.low}), currency().fromDollars({bounds.high})});
+}
+
+void CatalogDialog::showNumber(NumberBox* box, std::optional<double> value) const {
+    box->showValue(value && m_moneyBoxes.contains(box) ? std::optional(currency().fromDollars({*value})) : value);
+}
+
+std::optional<double> CatalogDialog::numberIn(const NumberBox* box) const {
+    const std::optional<double> value = box->value();
+    if (!value || !m_moneyBoxes.contains(box))
+        return value;
+    return withoutRoundingNoise(currency().toDollars(*value).value);
+}
+
 CatalogDialog::FigureBoxes CatalogDialog::addFigureRows(QFormLayout* form, const std::vector<FigureSpec>& specs,
                                                         QWidget* previous) {
     FigureBoxes boxes;
@@ -46,12 +63,18 @@ CatalogDialog::FigureBoxes CatalogDialog::addFigureRows(QFormLayout* form, const
         auto* box = new NumberBox(this);
         box->setObjectName(toQt(spec.key));
         box->setAccessibleName(toQt(spec.label));
-        box->setUnit(toQt(spec.unit));
+        QString unit = toQt(spec.unit);
+        if (const QString dollars = toQt(Currency{}.code); unit.startsWith(dollars)) {
+            holdMoney(box, unit.mid(dollars.size()), {spec.min, spec.max});
+            unit.replace(dollars, toQt(currency().code));
+        } else {
+            box->setUnit(unit);
+            holdNumber(box, {spec.min, spec.max, spec.whole});
+        }
         if (spec.min == 0)
-            box->setEmptyText(spec.unit.empty() ? tr("not set") : tr("not set (%1)").arg(toQt(spec.unit)));
+            box->setEmptyText(unit.isEmpty() ? tr("not set") : tr("not set (%1)").arg(unit));
         else
-            box->findChild<QLineEdit*>()->setPlaceholderText(toQt(spec.unit));
-        holdNumber(box, {spec.min, spec.max, spec.whole});
+            box->findChild<QLineEdit*>()->setPlaceholderText(unit);
         form->addRow(toQt(spec.label), box);
         setTabOrder(std::exchange(previous, box), box);
         boxes.emplace(spec.key, box);
@@ -59,17 +82,17 @@ CatalogDialog::FigureBoxes CatalogDialog::addFigureRows(QFormLayout* form, const
     return boxes;
 }
 
-void CatalogDialog::showFigures(const FigureBoxes& boxes, const Figures& figures) {
+void CatalogDialog::showFigures(const FigureBoxes& boxes, const Figures& figures) const {
     for (const auto& [key, box] : boxes) {
         const auto figure = figures.find(key);
-        box->showValue(figure == figures.end() || figure->second == 0 ? std::nullopt : std::optional(figure->second));
+        showNumber(box, figure == figures.end() || figure->second == 0 ? std::nullopt : std::optional(figure->second));
     }
 }
 
-Figures CatalogDialog::figuresIn(const FigureBoxes& boxes) {
+Figures CatalogDialog::figuresIn(const FigureBoxes& boxes) const {
     Figures figures;
     for (const auto& [key, box] : boxes) {
-        if (const double value = box->value().value_or(0); value > 0)
+        if (const double value = numberIn(box).value_or(0); value > 0)
             figures[key] = value;
     }
     return figures;

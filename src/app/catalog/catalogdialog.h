@@ -6,6 +6,7 @@
 #include "io/catalog/figures.h"
 
 #include <QDialog>
+#include <set>
 
 class QFormLayout;
 
@@ -31,17 +32,24 @@ protected:
 
     /// Has the box keep what is typed into it.
     void holdNumber(NumberBox* box, NumberBox::Bounds bounds);
+    /// The box shows the scenario's currency, and `per` follows its code. The bounds are in dollars.
+    void holdMoney(NumberBox* box, const QString& per, NumberBox::Bounds bounds);
+    // These take and give dollars for a box that holds money, and any other number as it is.
+    void showNumber(NumberBox* box, std::optional<double> value) const;
+    [[nodiscard]] std::optional<double> numberIn(const NumberBox* box) const;
     /// A row for each figure. Each box is named by its key, and the Tab key reaches the first from `previous`.
     [[nodiscard]] FigureBoxes addFigureRows(QFormLayout* form, const std::vector<FigureSpec>& specs, QWidget* previous);
-    static void showFigures(const FigureBoxes& boxes, const Figures& figures);
+    void showFigures(const FigureBoxes& boxes, const Figures& figures) const;
     /// Without those that are empty.
-    [[nodiscard]] static Figures figuresIn(const FigureBoxes& boxes);
+    [[nodiscard]] Figures figuresIn(const FigureBoxes& boxes) const;
 
     [[nodiscard]] Document& document() const { return m_document; }
+    [[nodiscard]] const Currency& currency() const { return m_document.scenario().currency; }
     [[nodiscard]] static std::string today();
 
 private:
     Document& m_document;
+    std::set<const NumberBox*> m_moneyBoxes;
     NumberBox* m_unconfirmed = nullptr; ///< Typed into, and not accepted by the box.
 };
 

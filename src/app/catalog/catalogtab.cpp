@@ -22,12 +22,8 @@ CatalogTab::CatalogTab(PlanService& plans, QWidget* parent)
     m_ui->setupUi(this);
     m_ui->kind->showChoices({{"machines", tr("Machines")}, {"gpus", tr("GPUs")}, {"cpus", tr("CPUs")}}, "machines");
     connect(m_ui->kind, &ChoiceBox::chosen, this, &CatalogTab::showListing);
-    connect(m_ui->filter, &QLineEdit::textChanged, this, [this](const QString& words) {
-        m_ui->table->setFilter(words);
-        fitColumns();
-    });
+    connect(m_ui->filter, &QLineEdit::textChanged, m_ui->table, &DataTable::setFilter);
     connect(m_ui->table, &DataTable::currentRowChanged, this, &CatalogTab::showSelection);
-    connect(m_ui->table->model(), &QAbstractItemModel::modelReset, this, &CatalogTab::showSelection);
     connect(m_ui->table, &DataTable::doubleClicked, this,
             [this] { (m_ui->setPrice->isEnabled() ? m_ui->setPrice : m_ui->edit)->click(); });
     connect(&document(), &Document::changed, this, &CatalogTab::showCatalog);
@@ -84,7 +80,9 @@ void CatalogTab::showOverview(const std::shared_ptr<const Overview>& /*overview*
 void CatalogTab::showCatalog() {
     if (!isVisible())
         return;
-    if (std::exchange(m_shown, &catalog()) != &catalog())
+    const Currency& currency = document().scenario().currency;
+    const bool isOtherCurrency = std::exchange(m_shownCurrency, currency) != currency;
+    if (std::exchange(m_shown, &catalog()) != &catalog() || isOtherCurrency)
         showListing();
     showWhoseCatalog();
 }
@@ -114,32 +112,17 @@ void CatalogTab::showListing() {
     else if (kind == "cpus")
         m_listing = cpuListing(catalog());
     else
-        m_listing = machineListing(catalog());
+        m_listing = machineListing(catalog(), document().scenario().currency);
     m_ui->table->showTable(std::move(m_listing.table), std::move(m_listing.sortKeys));
-    fitColumns();
+    m_ui->table->fitWidthWithout(m_listing.dispensable);
     m_ui->table->selectTableRow(std::ranges::find(m_listing.entries, selected) - m_listing.entries.begin());
 }
 
-void CatalogTab::fitColumns() {
-    m_ui->table->resizeColumnsToContents();
-    // That measures only the rows near those in view, and a name must never be cut short.
-    const QAbstractItemModel& rows = *m_ui->table->model();
-    QString longest;
-    for (int row = 0; row < rows.rowCount(); ++row) {
-        if (QString name = rows.index(row, 0).data().toString(); name.size() > longest.size())
-            longest = std::move(name);
-    }
-    m_ui->table->setColumnWidth(
-        0, std::max(m_ui->table->columnWidth(0), fontMetrics().horizontalAdvance(longest + "000")));
-}
-
 void CatalogTab::showSelection() {
-    const std::vector<std::size_t> rows = m_ui->table->shownRows();
-    const QModelIndex current = m_ui->table->currentIndex();
-    std::tie(m_name, m_region) =
-        current.isValid() ? m_listing.entries.at(rows.at(current.row())) : std::pair<std::string, std::string>();
-    m_ui->sources->setPlainText(current.isValid() ? toQt(m_listing.sources.at(rows.at(current.row()))) : QString());
-    m_ui->count->setText(tr("%1 of %2 rows").arg(rows.size()).arg(m_listing.entries.size()));
+    const std::optional<std::size_t> row = m_ui->table->currentTableRow();
+    std::tie(m_name, m_region) = row ? m_listing.entries.at(*row) : std::pair<std::string, std::string>();
+    m_ui->sources->setPlainText(row ? toQt(m_listing.sources.at(*row)) : QString());
+    m_ui->count->setText(tr("%1 of %2 rows").arg(m_ui->table->shownRows().size()).arg(m_listing.entries.size()));
 
     const CatalogChanges& changes = document().changes();
     const Instance* machine = selectedMachine();

@@ -26,7 +26,6 @@ private:
     void connectActions();
     void showCatalog();
     void showListing();
-    void fitColumns();
     void showSelection();
     void showWhoseCatalog();
     /// Brings the entry that a dialog has added into view.
@@ -47,6 +46,7 @@ private:
 
     std::unique_ptr<Ui::CatalogTab> m_ui;
     const Catalog* m_shown = nullptr;
+    Currency m_shownCurrency;
     CatalogListing m_listing; ///< Without its table, which the view holds.
     std::string m_name;       ///< Of the selected row. Empty when there is none.
     std::string m_region;

@@ -65,7 +65,8 @@ void MachineDialog::setUpRent() {
     }
     if (const Provider* provider = document().catalog().provider(m_start.provider))
         m_ui->cloud->setCurrentIndex(std::max(0, m_ui->cloud->findText(toQt(provider->name))));
-    holdNumber(m_ui->rent, {limits::minPrice.value, limits::maxPrice.value});
+    holdMoney(m_ui->rent, tr("/h"), {limits::minPrice.value, limits::maxPrice.value});
+    m_ui->rent->setEmptyText(tr("%1/h").arg(toQt(currency().code)));
     connect(m_ui->cloud, &QComboBox::currentTextChanged, this, &MachineDialog::showRegions);
     showRegions();
 }
@@ -87,7 +88,8 @@ void MachineDialog::showRegions() {
 void MachineDialog::numberEdited() {
     try {
         const DollarsPerHour cost = hourlyCost(fromFigures<Ownership>(figuresIn(m_ownership)));
-        m_ui->cost->setText(tr("%1, or %2").arg(toQt(formatHourly(cost)), toQt(formatMonthly(cost))));
+        m_ui->cost->setText(
+            tr("%1, or %2").arg(toQt(formatHourly(cost, currency())), toQt(formatMonthly(cost, currency()))));
     } catch (const InputError&) {
         m_ui->cost->setText(tr("Follows from the figures below"));
     }
@@ -109,7 +111,7 @@ void MachineDialog::change(CatalogChanges& changes) const {
     putMachine(changes, machine, document().baseCatalog());
     if (!isNew() || machine.isOwned())
         return;
-    const std::optional<double> rent = m_ui->rent->value();
+    const std::optional<double> rent = numberIn(m_ui->rent);
     if (!rent)
         throw InputError(tr("Give its price per hour.").toStdString());
     changes.prices[{machine.name, m_ui->region->currentText().simplified().toStdString()}] = {{*rent}, machine.date};
@@ -122,6 +124,8 @@ void MachineDialog::accept() {
     document().edit(tr("Change Cloud"), [this](Scenario& scenario) {
         Market market = scenario.market;
         market.provider = anyChoice;
+        if (!market.regions.empty())
+            market.regions.emplace_back(ownRegion);
         setMarket(scenario, std::move(market), document().catalog());
         scenario.search.instance = anyChoice;
         const bool hasGpu = !m_ui->gpu->currentId().empty();

@@ -24,7 +24,7 @@ PriceDialog::PriceDialog(Document& document, std::string instance, const std::st
         regions.push_back({id, toQt(id)});
     m_ui->region->showChoices(regions, region.empty() ? regions.front().id : region);
     for (const Pricing pricing : everyPricing)
-        holdNumber(&boxOf(pricing), {limits::minPrice.value, limits::maxPrice.value});
+        holdMoney(&boxOf(pricing), tr("/h"), {limits::minPrice.value, limits::maxPrice.value});
     connect(m_ui->region, &ChoiceBox::chosen, this, &PriceDialog::showRegion);
     showRegion();
     m_ui->onDemand->setFocus();
@@ -47,19 +47,20 @@ void PriceDialog::showRegion() {
     for (const Pricing pricing : everyPricing) {
         const auto usual = listing ? listing->under(pricing) : std::nullopt;
         const auto own = prices.find({m_instance, region, pricing});
-        boxOf(pricing).setEmptyText(usual ? tr("the catalog’s %1").arg(toQt(formatHourly(*usual))) : tr("not sold"));
-        boxOf(pricing).showValue(own == prices.end() ? std::nullopt : std::optional(own->second.perHour.value));
+        boxOf(pricing).setEmptyText(usual ? tr("the catalog’s %1").arg(toQt(formatHourly(*usual, currency())))
+                                          : tr("not sold"));
+        showNumber(&boxOf(pricing), own == prices.end() ? std::nullopt : std::optional(own->second.perHour.value));
     }
 }
 
 void PriceDialog::change(CatalogChanges& changes) const {
     for (const Pricing pricing : everyPricing) {
         const PriceKey key{m_instance, m_ui->region->currentId(), pricing};
-        const std::optional<double> typed = boxOf(pricing).value();
+        const std::optional<double> typed = numberIn(&boxOf(pricing));
         const auto old = changes.prices.find(key);
         if (!typed)
             changes.prices.erase(key);
-        else if (old == changes.prices.end() || old->second.perHour.value != *typed)
+        else if (old == changes.prices.end() || withoutRoundingNoise(old->second.perHour.value) != *typed)
             changes.prices[key] = {{*typed}, today()};
     }
 }

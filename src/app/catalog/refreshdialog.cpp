@@ -17,6 +17,7 @@ namespace inferplan {
 RefreshDialog::RefreshDialog(Document& document, QString path, QWidget* parent)
     : CatalogDialog(document, parent), m_ui(std::make_unique<Ui::RefreshDialog>()), m_path(std::move(path)) {
     m_ui->setupUi(this);
+    m_hints.currency = document.scenario().currency;
     Choices regions{{"", tr("Each cloud’s default")}};
     for (const Provider& provider : document.catalog().providers) {
         for (const std::string& region : provider.id == ownProvider ? std::vector<std::string>() : provider.regions)
@@ -104,7 +105,7 @@ void RefreshDialog::preview() {
 }
 
 void RefreshDialog::showRows() {
-    Table table = refreshTable(m_refresh);
+    Table table = refreshTable(m_refresh, m_hints.currency);
     DataTable::SortKeys keys;
     keys.reserve(m_refresh.prices.size());
     for (const PriceUpdate& update : m_refresh.prices) {

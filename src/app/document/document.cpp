@@ -93,6 +93,7 @@ void Document::reset(Scenario scenario, const QString& path) {
     m_fileDigest = digestOfFile(path);
     m_undoStack.clear();
     show(unpackedScenario(std::move(scenario), m_ownChanges, baseCatalog()));
+    emit wasReset();
     emit fileStateChanged();
 }
 

@@ -58,6 +58,8 @@ public:
 signals:
     /// The scenario, or the catalog that it is planned with.
     void changed(const inferplan::Scenario& scenario);
+    /// Another scenario has taken the place of the one before.
+    void wasReset();
     /// The path, or whether there are unsaved changes.
     void fileStateChanged();
 

@@ -8,7 +8,22 @@
 namespace inferplan {
 namespace {
 
-Choices listTypes(std::vector<Offer> offers) {
+/// Keeps the lowest price of a type that several regions sell.
+void keepCheapestOfEachType(std::vector<Offer>& offers) {
+    std::ranges::sort(offers, {}, [](const Offer& offer) { return std::tie(offer.instance, offer.price); });
+    offers.erase(std::ranges::unique(offers, {}, &Offer::instance).begin(), offers.end());
+}
+
+/// Names the family's GPU, so that a search for that finds the family too.
+QString familyDetail(const std::vector<Offer>& offers, const Instance& member) {
+    const bool isAlike = std::ranges::all_of(offers, [&member](const Offer& other) {
+        return other.instance->family != member.family || other.instance->gpu == member.gpu;
+    });
+    return member.gpu && isAlike ? "   " + toQt(member.gpu->name) : QString();
+}
+
+Choices listTypes(std::vector<Offer> offers, const Currency& currency) {
+    keepCheapestOfEachType(offers);
     std::ranges::stable_sort(offers, {}, [](const Offer& offer) {
         return std::tie(offer.instance->provider, offer.instance->family, offer.price);
     });
@@ -18,18 +33,21 @@ Choices listTypes(std::vector<Offer> offers) {
         const Instance& instance = *offer.instance;
         const auto isKin = [&](const Offer& other) { return other.instance->family == instance.family; };
         if (std::exchange(family, instance.family) != family && std::ranges::count_if(offers, isKin) > 1)
-            choices.push_back({family, MarketChoices::tr("Any %1").arg(toQt(family))});
-        choices.push_back({instance.name, MarketChoices::tr("%1   %2, %3 vCPU, %4")
-                                              .arg(toQt(instance.name), toQt(chipName(instance)),
-                                                   QString::number(instance.vcpus), toQt(formatHourly(offer.price)))});
+            choices.push_back({family, MarketChoices::tr("Any %1").arg(toQt(family)) + familyDetail(offers, instance)});
+        choices.push_back(
+            {instance.name, MarketChoices::tr("%1   %2, %3 vCPU, %4")
+                                .arg(toQt(instance.name), toQt(chipName(instance)), QString::number(instance.vcpus),
+                                     toQt(formatHourly(offer.price, currency)))});
     }
     return choices;
 }
 
 } // namespace
 
-Choices MarketChoices::providers() const {
+Choices MarketChoices::providers(const Market& market) const {
     Choices choices;
+    if (!market.regions.empty())
+        choices.push_back({severalRegions, tr("Those of the regions")});
     for (const Provider& provider : m_document.catalog().providers)
         choices.push_back({provider.id, toQt(provider.name)});
     choices.push_back({std::string(anyChoice),
@@ -38,20 +56,28 @@ Choices MarketChoices::providers() const {
 }
 
 Choices MarketChoices::regions(const Market& market) const {
-    const Provider* provider = m_document.catalog().provider(market.provider);
-    if (!provider)
-        return {{market.region, tr("Each one’s default")}};
     Choices choices;
-    for (const std::string& region : provider->regions)
-        choices.push_back({region, toQt(region)});
+    if (!market.regions.empty()) {
+        choices.push_back(
+            {market.region,
+             tr("%1 regions   %2").arg(QString::number(market.regions.size()), toQt(joined(market.regions, ", ")))});
+    } else if (const Provider* provider = m_document.catalog().provider(market.provider)) {
+        for (const std::string& region : provider->regions)
+            choices.push_back({region, toQt(region)});
+    } else {
+        choices.push_back({market.region, tr("Each one’s default")});
+    }
+    choices.push_back({severalRegions, tr("Several regions…")});
     return choices;
 }
 
 const Choices& MarketChoices::types(const Market& market, Side side) {
     const bool otherCatalog = std::exchange(m_listedCatalog, &m_document.catalog()) != &m_document.catalog();
-    if (std::exchange(m_listedMarket, market) != market || otherCatalog)
-        m_types = {listTypes(offersIn(m_document.catalog(), market, Side::Cpu)),
-                   listTypes(offersIn(m_document.catalog(), market, Side::Gpu))};
+    const Currency& currency = m_document.scenario().currency;
+    const bool otherCurrency = std::exchange(m_listedCurrency, currency) != currency;
+    if (std::exchange(m_listedMarket, market) != market || otherCatalog || otherCurrency)
+        m_types = {listTypes(offersIn(m_document.catalog(), market, Side::Cpu), currency),
+                   listTypes(offersIn(m_document.catalog(), market, Side::Gpu), currency)};
     return m_types.at(static_cast<std::size_t>(side));
 }
 

@@ -33,9 +33,12 @@ class MarketChoices {
     Q_DECLARE_TR_FUNCTIONS(MarketChoices)
 
 public:
+    /// This is the id of the choice that stands for a set of regions, among the clouds and among the regions.
+    static constexpr const char* severalRegions = "*";
+
     explicit MarketChoices(const Document& document) : m_document(document) {}
 
-    [[nodiscard]] Choices providers() const;
+    [[nodiscard]] Choices providers(const Market& market) const;
     [[nodiscard]] Choices regions(const Market& market) const;
     /// The cheapest, then each family followed by its types.
     [[nodiscard]] const Choices& types(const Market& market, Side side);
@@ -46,6 +49,7 @@ public:
 private:
     const Document& m_document;
     const Catalog* m_listedCatalog = nullptr;
+    Currency m_listedCurrency;
     std::optional<Market> m_listedMarket; ///< The lists of types are too long to build at every step of a drag.
     std::array<Choices, enumCount<Side>> m_types;
 };

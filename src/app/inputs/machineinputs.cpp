@@ -1,9 +1,12 @@
 #include "app/inputs/inputpanel.h"
 
+#include "app/inputs/currencyinputs.h"
 #include "app/inputs/photosizes.h"
+#include "app/inputs/regionsdialog.h"
 #include "app/planning/planservice.h"
 #include "core/planning/edits.h"
 #include "core/planning/job.h"
+#include "core/units/currencysign.h"
 #include "ui_inputpanel.h"
 
 namespace inferplan {
@@ -27,20 +30,32 @@ void InputPanel::bindMarket() {
         };
     };
     m_binder.choice(
-        m_ui->provider, tr("Change cloud"), [this](const Scenario& /*s*/) { return m_choices.providers(); },
-        [](const Scenario& s) { return s.market.provider; },
-        changing([](Market& market, const std::string& id) { market.provider = id; }));
+        m_ui->provider, tr("Change cloud"), [this](const Scenario& s) { return m_choices.providers(s.market); },
+        [](const Scenario& s) { return s.market.regions.empty() ? s.market.provider : MarketChoices::severalRegions; },
+        changing([](Market& market, const std::string& id) {
+            if (id != MarketChoices::severalRegions)
+                market = {id, market.region, market.pricing};
+        }));
     m_binder.choice(
         m_ui->region, tr("Change region"), [this](const Scenario& s) { return m_choices.regions(s.market); },
-        [](const Scenario& s) { return s.market.region; },
-        changing([](Market& market, const std::string& id) { market.region = id; }));
+        [](const Scenario& s) { return s.market.region; }, changing([](Market& market, const std::string& id) {
+            if (id != MarketChoices::severalRegions)
+                market.region = id;
+        }));
+    connect(m_ui->region, &ChoiceBox::chosen, this, [this](const std::string& id) {
+        if (id == MarketChoices::severalRegions) {
+            RegionsDialog(m_plans.document(), this).exec();
+            m_binder.show();
+        }
+    });
+    new CurrencyInputs(m_plans.document(), *m_ui->currency, *m_ui->exchangeRate);
     m_binder.choice(
         m_ui->pricing, tr("Change pricing"), allChoices<Pricing>,
         [](const Scenario& s) { return choiceId(s.market.pricing); },
         changing([](Market& market, const std::string& id) { market.pricing = enumNamed<Pricing>(id).value(); }));
     m_binder.onShow([this](const Scenario& s) {
-        m_ui->region->setEnabled(s.market.provider != anyChoice);
-        const QString market = toQt(marketName(s.market, m_plans.catalog()));
+        const QString market =
+            toQt(joined({marketName(s.market, m_plans.catalog()), isDollar(s.currency) ? "" : s.currency.code}, ", "));
         m_ui->marketFold->setSummary(s.carried.changes ? tr("%1, the file’s prices").arg(market) : market);
     });
 }

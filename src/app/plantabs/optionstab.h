@@ -1,7 +1,9 @@
 #pragma once
 
-#include "app/inputs/binder.h"
 #include "app/plantabs/plantab.h"
+#include "present/chart.h"
+
+class QAction;
 
 namespace inferplan {
 
@@ -9,7 +11,7 @@ namespace Ui {
 class OptionsTab;
 }
 
-/// The whole catalog ranked for the scenario. A click on a row or a dot adopts that option.
+/// The whole catalog ranked for the scenario. Browsing it changes nothing, until the user takes a fleet.
 class OptionsTab : public PlanTab {
     Q_OBJECT
 
@@ -19,21 +21,24 @@ public:
 
 protected:
     void showOverview(const std::shared_ptr<const Overview>& overview) override;
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
     void bindScope();
-    void showScope();
+    void bindScopeAction(QAction* action, std::function<bool(const Scenario&)> get,
+                         std::function<void(Scenario&, bool)> set);
     void showTable();
     void showScatter();
+    void showSelection();
+    void startOver();
     void adoptAt(std::size_t index);
     void exportCsv();
-    [[nodiscard]] std::vector<Option> optionsAt(const std::vector<std::size_t>& rows) const;
 
     std::unique_ptr<Ui::OptionsTab> m_ui;
-    Binder m_binder;
     Scenario m_scenario; ///< The one that the options on show were ranked for.
     std::shared_ptr<const Alternatives> m_shown;
-    std::optional<Side> m_adoptedSide;
+    std::string m_selected; ///< This identifies the selected option in a later ranking too.
+    Chart m_scatter;        ///< It lacks the marker of the selected option.
     std::vector<std::vector<std::size_t>> m_optionAtDot;
 };
 

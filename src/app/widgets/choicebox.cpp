@@ -3,7 +3,9 @@
 #include "app/widgets/qttext.h"
 #include "core/text/names.h"
 
+#include "app/widgets/choicesearch.h"
 #include <QAbstractItemView>
+#include <QKeyEvent>
 #include <QStylePainter>
 
 namespace inferplan {
@@ -32,7 +34,35 @@ std::string ChoiceBox::currentId() const {
     return currentData().toString().toStdString();
 }
 
+bool ChoiceBox::isLong() const {
+    return count() > maxVisibleItems();
+}
+
+void ChoiceBox::search(const QString& typed) {
+    // The box may get another list while the search is open, and then the item is found again by its id.
+    connect(new ChoiceSearch(*this, typed), &ChoiceSearch::picked, this, [this, choices = m_choices](int index) {
+        if (const int current = findData(toQt(choices.at(index).id)); current >= 0) {
+            setCurrentIndex(current);
+            emit activated(current);
+        }
+    });
+    QComboBox::hidePopup(); // This lets go of the arrow, which a click has pressed.
+}
+
+void ChoiceBox::keyPressEvent(QKeyEvent* event) {
+    const QString typed = event->text();
+    const bool isShortcut = event->modifiers().testAnyFlags(Qt::ControlModifier | Qt::AltModifier);
+    if (isLong() && !isShortcut && !typed.isEmpty() && typed.front().isLetterOrNumber())
+        search(typed);
+    else
+        QComboBox::keyPressEvent(event);
+}
+
 void ChoiceBox::showPopup() {
+    if (isLong()) {
+        search({});
+        return;
+    }
     view()->setMinimumWidth(std::min(view()->sizeHintForColumn(0) + 32, 600));
     QComboBox::showPopup();
 }

@@ -16,7 +16,7 @@ struct Choice {
 
 using Choices = std::vector<Choice>;
 
-/// A drop-down list that stays narrow however long its labels are.
+/// A drop-down list that stays narrow however long its labels are. A long list opens with a search box.
 class ChoiceBox : public QComboBox {
     Q_OBJECT
 
@@ -35,8 +35,12 @@ signals:
 
 protected:
     void paintEvent(QPaintEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
 
 private:
+    [[nodiscard]] bool isLong() const;
+    void search(const QString& typed);
+
     Choices m_choices;
 };
 

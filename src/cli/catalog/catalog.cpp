@@ -9,6 +9,7 @@
 #include "present/format.h"
 #include "present/labels.h"
 
+#include "core/planning/regions.h"
 #include <nlohmann/json.hpp>
 
 namespace inferplan {
@@ -22,9 +23,12 @@ struct CatalogEntry {
     std::string date;
 };
 
-CatalogEntry catalogEntry(const Instance& instance, const Catalog& catalog, const Market& market, bool regionGiven) {
-    const std::string& usual = catalog.provider(instance.provider)->regions.at(0);
-    const RegionPrice* listing = instance.priceIn(regionGiven ? market.region : usual);
+/// With no region, it takes the cloud's default one, or else any that sells the type.
+CatalogEntry catalogEntry(const Instance& instance, const Catalog& catalog, const Market& market,
+                          const std::string& region) {
+    const bool regionGiven = !region.empty();
+    const RegionPrice* listing =
+        instance.priceIn(regionGiven ? region : catalog.provider(instance.provider)->regions.at(0));
     if (!listing && !regionGiven && !instance.prices.empty())
         listing = &instance.prices.front();
     if (!listing)
@@ -39,12 +43,20 @@ std::vector<CatalogEntry> catalogEntries(const Arguments& arguments, const Catal
     if (name)
         instances = instancesNamed(*name, catalog);
 
+    const bool regionGiven = arguments.has("--region") || arguments.has("--regions");
+    const std::vector<std::string> regions =
+        market.regions.empty() ? std::vector{regionGiven ? market.region : std::string()} : market.regions;
     std::vector<CatalogEntry> entries;
     for (const Instance* instance : instances) {
-        const CatalogEntry entry = catalogEntry(*instance, catalog, market, arguments.has("--region"));
-        if ((market.provider == anyChoice || market.provider == instance->provider) && (name || entry.listing))
-            entries.push_back(entry);
+        for (const std::string& region : regions) {
+            const CatalogEntry entry = catalogEntry(*instance, catalog, market, region);
+            const bool isListed = entry.listing != nullptr || (name && market.regions.empty());
+            if (isListed && coversCloud(market, *catalog.provider(instance->provider)))
+                entries.push_back(entry);
+        }
     }
+    if (name && entries.empty() && !market.regions.empty())
+        throw InputError(phrase("The catalog has no price for {} in {}.", *name, listed(market.regions)));
     if (name && entries.empty()) {
         throw InputError(phrase("{} belongs to {}, not to {}.", *name, catalog.provider(instances[0]->provider)->name,
                                 catalog.provider(market.provider)->name));
@@ -81,24 +93,25 @@ JsonOutput catalogEntryJson(const CatalogEntry& entry) {
     return json;
 }
 
-std::string hourlyOrNone(std::optional<DollarsPerHour> price) {
-    return price ? formatHourly(*price) : std::string(noFigure);
+std::string hourlyOrNone(std::optional<DollarsPerHour> price, const Currency& currency) {
+    return price ? formatHourly(*price, currency) : std::string(noFigure);
 }
 
-Table regionPriceTable(const Instance& instance) {
+Table regionPriceTable(const Instance& instance, const Currency& currency) {
     Table table{{{phrase("Region")}}};
     for (int pricing = 0; pricing < enumCount<Pricing>; ++pricing)
         table.columns.push_back({capitalised(displayName(static_cast<Pricing>(pricing))), true});
     table.columns.push_back({phrase("Price date")});
     for (const RegionPrice& listing : instance.prices) {
         auto& row = table.rows.emplace_back(1, listing.region);
-        std::ranges::transform(listing.perHour, std::back_inserter(row), hourlyOrNone);
+        std::ranges::transform(listing.perHour, std::back_inserter(row),
+                               [&currency](const auto& price) { return hourlyOrNone(price, currency); });
         row.push_back(priceDates(listing));
     }
     return table;
 }
 
-Section instanceSection(const Instance& instance, const Catalog& catalog) {
+Section instanceSection(const Instance& instance, const Catalog& catalog, const Currency& currency) {
     Table facts{{{}, {}}};
     facts.rows = {
         {phrase("Cloud"), catalog.provider(instance.provider)->name},
@@ -111,10 +124,10 @@ Section instanceSection(const Instance& instance, const Catalog& catalog) {
         {phrase("Precisions"), joined(precisionNamesOf(instance), ", ")}};
     if (!instance.provenance.unverified.empty())
         facts.rows.push_back({phrase("Unverified"), instance.provenance.unverified});
-    return {instance.name, {std::move(facts), regionPriceTable(instance)}};
+    return {instance.name, {std::move(facts), regionPriceTable(instance, currency)}};
 }
 
-Section catalogListSection(const std::vector<CatalogEntry>& entries, Pricing pricing) {
+Section catalogListSection(const std::vector<CatalogEntry>& entries, Pricing pricing, const Currency& currency) {
     Table table{{{phrase("Type")},
                  {"vCPUs", true},
                  {phrase("Cores"), true},
@@ -126,7 +139,7 @@ Section catalogListSection(const std::vector<CatalogEntry>& entries, Pricing pri
     for (const auto& [instance, listing, price, date] : entries) {
         table.rows.push_back({instance->name, formatWhole(instance->vcpus), formatWhole(instance->physicalCores()),
                               formatNumber(instance->memory / gibibytes(1)), chipName(*instance),
-                              listing ? listing->region : "", hourlyOrNone(price), date});
+                              listing ? listing->region : "", hourlyOrNone(price, currency), date});
     }
     return {{}, {std::move(table)}};
 }
@@ -148,10 +161,11 @@ void printInstances(const Arguments& arguments, Console& console) {
     const Catalog catalog = loadCatalog();
     const Market market = marketFrom(arguments, {.provider = std::string(anyChoice)}, catalog);
     const std::vector<CatalogEntry> entries = catalogEntries(arguments, catalog, market);
+    const Currency currency = currencyFrom(arguments);
     const bool single = catalog.instance(arguments.text("NAME").value_or("")) != nullptr;
     if (!arguments.has("--json")) {
-        console.print(
-            {single ? instanceSection(*entries[0].instance, catalog) : catalogListSection(entries, market.pricing)});
+        console.print({single ? instanceSection(*entries[0].instance, catalog, currency)
+                              : catalogListSection(entries, market.pricing, currency)});
         return;
     }
     JsonOutput list = JsonOutput::array();

@@ -11,6 +11,7 @@
 #include "present/labels.h"
 #include "present/prices/marketwarnings.h"
 
+#include "core/scenario/currencyedits.h"
 #include <algorithm>
 
 namespace inferplan {
@@ -32,6 +33,7 @@ public:
         : m_arguments(arguments), m_scenario(scenario), m_catalog(catalog), m_console(console) {}
 
     void apply() {
+        setCurrency(m_scenario, currencyFrom(m_arguments, m_scenario.currency));
         applyMarket();
         applyInstance();
         for (const Side side : bothSides) {
@@ -55,6 +57,7 @@ private:
     void followInstance(Market& market, const std::string& name) const {
         const Instance& instance = *instancesNamed(name, m_catalog).front();
         if (sells(market, Side::Cpu, name) || sells(market, Side::Gpu, name) || m_arguments.has("--region") ||
+            m_arguments.has("--regions") || !market.regions.empty() ||
             (m_arguments.has("--provider") && market.provider != instance.provider))
             return;
         for (const std::string& region : m_catalog.provider(instance.provider)->regions) {

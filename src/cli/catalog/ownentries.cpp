@@ -12,6 +12,7 @@
 #include "present/format.h"
 #include "present/plan/warnings.h"
 
+#include "core/units/currencysign.h"
 #include <algorithm>
 
 namespace inferplan {
@@ -139,7 +140,7 @@ void addMachineFrom(const Arguments& arguments, const std::string& name, Catalog
         const Provider* provider = catalog.provider(machine.provider);
         const std::string usual = provider ? provider->regions.front() : std::string(unnamedRegion);
         changes.prices[{machine.name, arguments.text("--region").value_or(usual)}] = {
-            hourlyPriceFrom("--usd-per-hour", *price), machine.date};
+            hourlyPriceFrom("--usd-per-hour", *price, {}), machine.date};
     }
 }
 
@@ -158,9 +159,13 @@ std::string entryDateFrom(const Arguments& arguments) {
     return date;
 }
 
-DollarsPerHour hourlyPriceFrom(std::string_view what, std::string_view value) {
-    value.remove_prefix(value.starts_with('$') ? 1 : 0);
-    return {numberIn(what, value, limits::minPrice.value, limits::maxPrice.value)};
+DollarsPerHour hourlyPriceFrom(std::string_view what, std::string_view value, const Currency& currency) {
+    const Currency typedIn = value.starts_with('$') ? Currency{} : currency;
+    if (const std::string sign = currencySign(typedIn); value.starts_with(sign))
+        value.remove_prefix(sign.size());
+    const double amount = numberIn(what, value, typedIn.fromDollars(limits::minPrice * hours(1)),
+                                   typedIn.fromDollars(limits::maxPrice * hours(1)));
+    return {withoutRoundingNoise(typedIn.toDollars(amount).value)};
 }
 
 } // namespace inferplan

@@ -2,6 +2,7 @@
 
 #include "cli/command.h"
 #include "core/prices/changes.h"
+#include "core/units/currency.h"
 
 namespace inferplan {
 
@@ -18,7 +19,7 @@ void addGpuFrom(const Arguments& arguments, const std::string& id, CatalogChange
 /// --date, or today.
 [[nodiscard]] std::string entryDateFrom(const Arguments& arguments);
 
-/// A price as typed, with or without a dollar sign.
-[[nodiscard]] DollarsPerHour hourlyPriceFrom(std::string_view what, std::string_view value);
+/// Reads a price in the currency, with or without its sign. One with a dollar sign is in dollars.
+[[nodiscard]] DollarsPerHour hourlyPriceFrom(std::string_view what, std::string_view value, const Currency& currency);
 
 } // namespace inferplan

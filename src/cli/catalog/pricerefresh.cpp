@@ -10,6 +10,7 @@
 #include "present/format.h"
 #include "present/prices/pricetext.h"
 
+#include "cli/flags/marketflags.h"
 #include <nlohmann/json.hpp>
 
 namespace inferplan {
@@ -62,9 +63,10 @@ JsonOutput refreshJson(const PriceSheet& sheet, const Refresh& refresh, bool app
     return json;
 }
 
-Section refreshSection(const PriceSheet& sheet, const Refresh& refresh, std::optional<std::size_t> saved) {
+Section refreshSection(const PriceSheet& sheet, const Refresh& refresh, std::optional<std::size_t> saved,
+                       const Currency& currency) {
     Section section;
-    if (Table table = refreshTable(refresh); !table.rows.empty())
+    if (Table table = refreshTable(refresh, currency); !table.rows.empty())
         section.blocks.emplace_back(std::move(table));
     section.blocks.emplace_back(Paragraph{refreshSummary(sheet, refresh)});
     for (const std::string& note : sheetNotes(sheet))
@@ -100,9 +102,10 @@ std::vector<Flag> priceRefreshFlags() {
 
 void refreshPricesFrom(const std::string& path, const Arguments& arguments, Console& console) {
     const CatalogChanges own = loadUserCatalog();
-    PriceSheet sheet = loadPriceSheet(
-        path, applyChanges(builtinCatalog(), own),
-        {answersFrom(arguments), arguments.text("--region").value_or(""), arguments.text("--provider").value_or("")});
+    const Currency currency = currencyFrom(arguments);
+    PriceSheet sheet = loadPriceSheet(path, applyChanges(builtinCatalog(), own),
+                                      {answersFrom(arguments), arguments.text("--region").value_or(""),
+                                       arguments.text("--provider").value_or(""), currency});
     if (arguments.has("--date"))
         sheet.date = entryDateFrom(arguments);
     sheet.isList = sheet.isList || arguments.has("--list-prices");
@@ -115,7 +118,7 @@ void refreshPricesFrom(const std::string& path, const Arguments& arguments, Cons
     if (arguments.has("--json"))
         console.printJson(refreshJson(sheet, refresh, saved.has_value()));
     else
-        console.print({refreshSection(sheet, refresh, saved)});
+        console.print({refreshSection(sheet, refresh, saved, currency)});
 }
 
 } // namespace inferplan

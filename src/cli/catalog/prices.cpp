@@ -44,9 +44,11 @@ std::string setPriceAction(PriceWords words, const Arguments& arguments, Catalog
         region = regions[indexIn(phrase("Without --new-region, --region"), region, known)];
     }
     const PriceKey key{instance.name, region, arguments.choice<Pricing>("--pricing").value_or(Pricing::OnDemand)};
-    const DollarsPerHour price = hourlyPriceFrom(phrase("The price"), words[1]);
+    const Currency currency = currencyFrom(arguments);
+    const DollarsPerHour price = hourlyPriceFrom(phrase("The price"), words[1], currency);
     changes.prices[key] = {price, entryDateFrom(arguments)};
-    return phrase("{} in {}, {}, now costs {}.", instance.name, region, displayName(key.pricing), formatHourly(price));
+    return phrase("{} in {}, {}, now costs {}.", instance.name, region, displayName(key.pricing),
+                  formatHourly(price, currency));
 }
 
 std::string discountAction(PriceWords words, const Arguments& arguments, CatalogChanges& changes) {
@@ -106,7 +108,7 @@ std::string addAction(PriceWords words, const Arguments& arguments, CatalogChang
     if (instance->provider != ownProvider)
         return phrase("Saved {}. Plan with it by --provider {}.", instance->name, shellWord(instance->provider));
     return phrase("Saved {}, at {}. Plan with it by --provider own, or beside the clouds by --provider any.",
-                  instance->name, formatHourly(instance->prices.front().under(Pricing::OnDemand).value()));
+                  instance->name, formatHourly(instance->prices.front().under(Pricing::OnDemand).value(), Currency{}));
 }
 
 std::vector<std::string> withNamesOf(const std::vector<Flag>& flags, std::vector<std::string> names) {
@@ -116,9 +118,11 @@ std::vector<std::string> withNamesOf(const std::vector<Flag>& flags, std::vector
 
 std::vector<PriceAction> priceActions() {
     return {
-        {"list", "", 0, {}},
-        {"refresh", "FILE", 1, withNamesOf(priceRefreshFlags(), {"--region", "--date"})},
-        {"set", "TYPE USD_PER_HOUR", 2, {"--region", "--new-region", "--pricing", "--date"}, setPriceAction},
+        {"list", "", 0, withNamesOf(currencyFlags({}), {})},
+        {"refresh", "FILE", 1,
+         withNamesOf(priceRefreshFlags(), {"--region", "--date", "--currency", "--exchange-rate"})},
+        {"set", "TYPE HOURLY_PRICE", 2,
+         withNamesOf(currencyFlags({}), {"--region", "--new-region", "--pricing", "--date"}), setPriceAction},
         {"discount", "CLOUD PERCENT", 2, {"--spot-too"}, discountAction},
         {"reset", "TYPE|FAMILY|CLOUD, or prices reset --all", 1, {"--region"}, resetAction},
         {"add-machine", "NAME", 1, withNamesOf(machineEntryFlags(), {"--like", "--region", "--date"}),
@@ -139,7 +143,8 @@ std::vector<Flag> priceActionFlags() {
         {"--new-region", "", phrase("The catalog does not have --region yet"), "set"},
         {"--spot-too", "", phrase("It comes off spot prices too"), "discount"},
         {"--all", "", phrase("Empty your catalog: prices, discounts, machines and chips"), "reset"}};
-    for (const auto& more : {priceRefreshFlags(), machineEntryFlags(), cpuEntryFlags(), gpuEntryFlags()})
+    for (const auto& more : {currencyFlags("list, refresh, set"), priceRefreshFlags(), machineEntryFlags(),
+                             cpuEntryFlags(), gpuEntryFlags()})
         flags.insert(flags.end(), more.begin(), more.end());
     return flags;
 }
@@ -170,13 +175,14 @@ PriceAction takePriceAction(std::vector<std::string>& words, const Arguments& ar
     return action;
 }
 
-void printUserCatalog(const CatalogChanges& changes, bool asJson, Console& console) {
+void printUserCatalog(const CatalogChanges& changes, const Arguments& arguments, Console& console) {
     const std::string path = userCatalogPath().string();
-    if (asJson) {
+    const Currency currency = currencyFrom(arguments);
+    if (arguments.has("--json")) {
         console.printJson({{"path", path}, {"catalog", JsonOutput::parse(userCatalogToJson(changes))}});
         return;
     }
-    std::vector<Section> sections = changesSections(changes, applyChanges(builtinCatalog(), changes));
+    std::vector<Section> sections = changesSections(changes, applyChanges(builtinCatalog(), changes), currency);
     const std::string text = sections.empty() ? phrase("Your catalog is empty, so plans use the built-in list prices. "
                                                        "See inferplan-cli prices --help. Its place is:")
                                               : phrase("Your catalog is in:");
@@ -196,7 +202,7 @@ ExitStatus runPrices(const Arguments& arguments, Console& console) {
         action.edit ? editUserCatalog([&](CatalogChanges& own) { done = action.edit(words, arguments, own); })
                     : loadUserCatalog();
     if (done.empty() || arguments.has("--json"))
-        printUserCatalog(changes, arguments.has("--json"), console);
+        printUserCatalog(changes, arguments, console);
     else
         console.print({{{}, {Paragraph{done}}}});
     return ExitStatus::Answer;
@@ -208,7 +214,7 @@ Command pricesCommand() {
     std::vector<Flag> flags = priceActionFlags();
     flags.insert(flags.begin(),
                  {{"ACTION", "",
-                   phrase("list, refresh FILE, set TYPE USD_PER_HOUR, discount CLOUD PERCENT, reset TYPE|FAMILY|CLOUD, "
+                   phrase("list, refresh FILE, set TYPE HOURLY_PRICE, discount CLOUD PERCENT, reset TYPE|FAMILY|CLOUD, "
                           "add-machine NAME, add-cpu ID, add-gpu ID or remove NAME"),
                    "", Flag::Use::Repeated},
                   jsonFlag()});

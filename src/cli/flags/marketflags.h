@@ -5,7 +5,13 @@
 
 namespace inferplan {
 
-/// --provider, --region and --pricing.
+/// --currency and --exchange-rate.
+[[nodiscard]] std::vector<Flag> currencyFlags(const std::string& group);
+
+/// Returns `current` with those flags applied. Throws InputError for a currency whose rate nobody has given.
+[[nodiscard]] Currency currencyFrom(const Arguments& arguments, const Currency& current = {});
+
+/// --provider, --region, --regions, --pricing and the currency's flags.
 [[nodiscard]] std::vector<Flag> marketFlags();
 
 /// `market` with those flags applied. A region implies its provider, and a new provider its default region.

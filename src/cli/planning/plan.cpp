@@ -8,6 +8,7 @@
 #include "present/plan/options.h"
 #include "present/plan/summary.h"
 
+#include "present/plan/optiongroups.h"
 #include <algorithm>
 #include <future>
 #include <nlohmann/json.hpp>
@@ -27,10 +28,7 @@ std::vector<Section> planSections(const PlanAnswer& answer, const Catalog& catal
         verdict.blocks.emplace_back(Paragraph{breakEvenText(scenario, answer.breakEven)});
 
     std::vector<Section> sections = {std::move(verdict), {phrase("Warnings"), warningBlocks(answer.warnings)}};
-    if (const std::size_t rows = std::min(optionRows, answer.options.size()); rows > 0) {
-        sections.push_back({phrase("Options: the first {} of {}", rows, answer.options.size()),
-                            {optionsTable(scenario, std::span(answer.options).first(rows)).table}});
-    }
+    sections.push_back(optionsSection(scenario, answer.options, optionRows));
     if (answer.sensitivities) {
         sections.push_back(arithmeticSection(scenario, answer.comparison));
         sections.push_back(firmnessSection(scenario, answer.comparison, answer.breakEven, *answer.sensitivities));
@@ -66,16 +64,18 @@ ExitStatus runPlan(const Arguments& arguments, Console& console) {
 } // namespace
 
 Command planCommand() {
-    return {"plan", phrase("Compare CPUs with GPUs, and rank every machine on sale"),
-            "  inferplan-cli plan --rate 2000 --latency-ms 50\n"
-            "  inferplan-cli plan --model my-model.json --instance any --provider any --json",
-            withScenarioFlags({
-                jsonFlag(),
-                {"--details", "", phrase("Add the arithmetic, the sensitivities and the assumptions")},
-                {"--top", "N", phrase("How many options to list ({}; all with --json)", usualOptionRows)},
-                {"--csv", "FILE", phrase("Write every option as CSV")},
-            }),
-            runPlan};
+    return {
+        "plan", phrase("Compare CPUs with GPUs, and rank every machine on sale"),
+        "  inferplan-cli plan --rate 2000 --latency-ms 50\n"
+        "  inferplan-cli plan --model my-model.json --instance any --provider any --json",
+        withScenarioFlags({
+            jsonFlag(),
+            {"--details", "", phrase("Add the arithmetic, the sensitivities and the assumptions")},
+            {"--top", "N",
+             phrase("How many groups of options to list ({}), or with --json how many options (all)", usualOptionRows)},
+            {"--csv", "FILE", phrase("Write every option as CSV")},
+        }),
+        runPlan};
 }
 
 } // namespace inferplan

@@ -98,6 +98,8 @@ JsonOutput planJson(const PlanAnswer& answer, std::size_t mostOptions) {
     json["recommended"] = nameOrNull(comparison.recommended);
     json["summary"] = joined({text.headline, text.detail}, " ");
     json["measure_command"] = text.command.empty() ? nullptr : JsonOutput(text.command);
+    json["currency"] = answer.scenario.currency.code;
+    json["exchange_rate"] = answer.scenario.currency.perDollar;
     json["preprocess_vcpus"] = comparison.preprocessVcpus;
     json["cpu"] = sideJson(comparison.cpu, pricing);
     json["gpu"] = sideJson(comparison.gpu, pricing);

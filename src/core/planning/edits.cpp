@@ -1,6 +1,8 @@
 #include "core/planning/edits.h"
 
+#include "core/planning/regions.h"
 #include <algorithm>
+#include <tuple>
 
 namespace inferplan {
 namespace {
@@ -9,25 +11,18 @@ bool isOnSale(const Catalog& catalog, const Market& market, Side side, std::stri
     return !offersIn(catalog, market, side, instance).empty();
 }
 
-/// Gateways come from the GPU machines' own provider, and a user's may have no CPU machine.
+/// Preprocessing servers stand in the GPU machines' own cloud and region, which may have no CPU machine.
 bool lacksGateways(const Scenario& scenario, const Catalog& catalog) {
-    const auto providerOf = [](const Offer& offer) -> const std::string& { return offer.instance->provider; };
+    const auto placeOf = [](const Offer& offer) { return std::tie(offer.instance->provider, offer.listing->region); };
     const std::vector<Offer> gpus = offersIn(catalog, scenario.market, Side::Gpu, scenario.gpu.instance);
     const std::vector<Offer> cpus = offersIn(catalog, scenario.market, Side::Cpu);
-    return !gpus.empty() && std::ranges::find_first_of(gpus, cpus, {}, providerOf, providerOf) == gpus.end();
+    return !gpus.empty() && std::ranges::find_first_of(gpus, cpus, {}, placeOf, placeOf) == gpus.end();
 }
 
 } // namespace
 
 void setMarket(Scenario& scenario, Market market, const Catalog& catalog) {
-    const Provider* provider = catalog.provider(market.provider);
-    if (provider && !provider->regions.empty()) {
-        const auto region = std::ranges::find_if(
-            provider->regions, [&](const std::string& name) { return equalsIgnoringCase(name, market.region); });
-        market.provider = provider->id;
-        market.region = region == provider->regions.end() ? provider->regions.front() : *region;
-    }
-    scenario.market = std::move(market);
+    scenario.market = settledMarket(std::move(market), catalog);
 
     const auto onSale = [&](Side side, std::string_view name) {
         return isOnSale(catalog, scenario.market, side, name);

@@ -80,14 +80,14 @@ bool outdoes(const Offer& a, const Offer& b) {
 
 FleetSearch::FleetSearch(Job job, const FleetRules& rules) : m_job(std::move(job)), m_counts(rules.counts) {
     for (const Offer& offer : rules.preprocessingServers) {
-        std::vector<Pool>& pools = m_feeders[offer.instance->provider];
+        std::vector<Pool>& pools = m_feeders[{offer.instance->provider, offer.listing->region}];
         if (std::ranges::any_of(pools, [&](const Pool& pool) { return outdoes(pool.offer, offer); }))
             continue;
         std::erase_if(pools, [&](const Pool& pool) { return outdoes(offer, pool.offer); });
         pools.emplace_back(offer, minMachines(m_job, preprocessingServerStations(m_job, *offer.instance)));
     }
     const std::optional<int> pinned = m_counts[preprocessingPool];
-    for (auto& [provider, pools] : m_feeders) {
+    for (auto& [place, pools] : m_feeders) {
         // Of equal price, a few large machines queue less than many small ones.
         std::ranges::stable_sort(pools, {}, [pinned](const Pool& smallest) {
             const int machines = pinned.value_or(smallest.count);
@@ -99,7 +99,9 @@ FleetSearch::FleetSearch(Job job, const FleetRules& rules) : m_job(std::move(job
 }
 
 std::span<const Pool> FleetSearch::feedersOf(const Layout& layout) const {
-    const auto pools = layout.preprocessesItself ? m_feeders.end() : m_feeders.find(layout.instance().provider);
+    const auto pools = layout.preprocessesItself
+                           ? m_feeders.end()
+                           : m_feeders.find({layout.instance().provider, layout.offer.listing->region});
     return pools == m_feeders.end() ? std::span<const Pool>{} : pools->second;
 }
 

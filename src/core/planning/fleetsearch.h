@@ -45,7 +45,8 @@ private:
 
     Job m_job;
     PinnedCounts m_counts;
-    std::map<std::string, std::vector<Pool>> m_feeders; ///< The key is the provider.
+    /// The key is the cloud and the region, since a fleet stands in one place.
+    std::map<std::pair<std::string_view, std::string_view>, std::vector<Pool>> m_feeders;
 };
 
 /// Of two fleets that miss the target, says whether the first comes nearer to it.

@@ -2,19 +2,10 @@
 
 #include "core/hardware/peaks.h"
 
+#include "core/planning/regions.h"
 #include <algorithm>
 
 namespace inferplan {
-namespace {
-
-const RegionPrice* listingIn(const Catalog& catalog, const Market& market, const Instance& instance) {
-    if (market.provider != anyChoice)
-        return equalsIgnoringCase(instance.provider, market.provider) ? instance.priceIn(market.region) : nullptr;
-    const Provider* provider = catalog.provider(instance.provider);
-    return provider && !provider->regions.empty() ? instance.priceIn(provider->regions.front()) : nullptr;
-}
-
-} // namespace
 
 Side sideOf(const Instance& instance) {
     return instance.gpu ? Side::Gpu : Side::Cpu;
@@ -27,9 +18,12 @@ std::vector<Offer> offersIn(const Catalog& catalog, const Market& market, Side s
                            equalsIgnoringCase(type.family, instance);
         if (sideOf(type) != side || !named)
             continue;
-        const RegionPrice* listing = listingIn(catalog, market, type);
-        if (const auto price = listing ? listing->under(market.pricing) : std::nullopt)
-            offers.push_back({&type, listing, *price});
+        const Provider* cloud = catalog.provider(type.provider);
+        for (const RegionPrice& listing : type.prices) {
+            const auto price = listing.under(market.pricing);
+            if (price && cloud != nullptr && coversRegion(market, *cloud, listing.region))
+                offers.push_back({&type, &listing, *price});
+        }
     }
     // A type that cannot be rented is planned only for someone who asks for it, and who may still have some.
     const auto isUnavailable = [&market](const Offer& offer) { return !offer.instance->isAvailable(market.pricing); };

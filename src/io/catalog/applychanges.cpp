@@ -99,10 +99,7 @@ Provider& providerFor(Catalog& catalog, const std::string& id) {
 /// The same under every pricing, so that it stands beside a cloud's commitments too.
 RegionPrice ownedPrice(const OwnMachine& machine) {
     const auto server = fromFigures<Ownership>(machine.ownership);
-    const std::string source =
-        phrase("Your own server: ${:.12g} over {:.12g} years, {:.12g} W at ${:.12g}/kWh, ${:.12g}/month of upkeep",
-               server.purchase.value, server.life / billingYear, server.power.value, server.perKilowattHour.value,
-               server.monthlyUpkeep.value);
+    const std::string source = phrase("Your own server");
     RegionPrice price{.region = std::string(ownRegion), .date = machine.date};
     price.perHour.fill(hourlyCost(server));
     for (int pricing = 0; pricing < enumCount<Pricing>; ++pricing)
@@ -185,11 +182,11 @@ void addPrice(Catalog& catalog, const PriceKey& key, const OwnPrice& price) {
 
 void takeDiscount(RegionPrice& listing, Pricing pricing, double percent) {
     std::optional<DollarsPerHour>& price = listing.perHour.at(static_cast<std::size_t>(pricing));
-    std::string source = phrase("Your own discount of {:.12g}% off ${:.12g}/h", percent, price.value().value);
+    std::string source = phrase("Your own discount of {:.12g}% off the list price", percent);
     const OwnOrigin* own = listing.ownUnder(pricing);
     for (const std::string& part : own ? std::vector{own->source} : listing.provenance.sources)
         source += "; " + part;
-    price = *price * (1 - percent / 100);
+    price = price.value() * (1 - percent / 100);
     setOrigin(listing, {pricing, listing.dateUnder(pricing), std::move(source), own == nullptr});
 }
 

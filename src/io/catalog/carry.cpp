@@ -2,6 +2,7 @@
 
 #include "io/catalog/applychanges.h"
 
+#include "core/planning/regions.h"
 #include <algorithm>
 
 namespace inferplan {
@@ -12,7 +13,8 @@ CatalogChanges changesUsedBy(const Scenario& scenario, const CatalogChanges& cha
     const Catalog catalog = applyChanges(base, changes);
     const Market& market = scenario.market;
     const auto inMarket = [&](std::string_view provider) {
-        return market.provider == anyChoice || equalsIgnoringCase(provider, market.provider);
+        const Provider* cloud = catalog.provider(provider);
+        return cloud != nullptr && coversCloud(market, *cloud);
     };
     const auto isTimed = [&](std::string_view name) {
         return entryWith(scenario.model.timings, &Timing::device, name) != nullptr;
@@ -30,10 +32,7 @@ CatalogChanges changesUsedBy(const Scenario& scenario, const CatalogChanges& cha
     });
     std::erase_if(used.prices, [&](const auto& entry) {
         const Instance* instance = catalog.instance(entry.first.instance);
-        if (!instance || !inMarket(instance->provider))
-            return true;
-        const std::string& usual = catalog.provider(instance->provider)->regions.front();
-        return !equalsIgnoringCase(entry.first.region, market.provider == anyChoice ? usual : market.region);
+        return instance == nullptr || !coversRegion(market, *catalog.provider(instance->provider), entry.first.region);
     });
     return used;
 }

@@ -4,6 +4,7 @@
 #include "io/prices/sheetreaders.h"
 #include "io/table/timestamps.h"
 
+#include "core/units/currencysign.h"
 #include <algorithm>
 #include <charconv>
 #include <cmath>
@@ -28,20 +29,20 @@ std::optional<Pricing> pricingIn(const Words& name) {
     return name.hasAny({"demand", "ondemand", "payg"}) ? std::optional(Pricing::OnDemand) : std::nullopt;
 }
 
-/// Only titles made wholly of known words count, so that "Price (EUR)" and "Cost per vCPU" are never taken for prices.
-std::optional<PriceColumn> priceColumnOf(const TableReader& table, std::size_t index) {
+/// Only titles made wholly of known words count, so that neither "Cost per vCPU" nor another currency is misread.
+std::optional<PriceColumn> priceColumnOf(const TableReader& table, std::size_t index, const std::string& code) {
     const Words title = table.words(index);
-    const auto isKnown = [](const std::string& word) {
+    const auto isKnown = [&code](const std::string& word) {
         // clang-format off
         return Words(word).hasAny({"price", "prices", "cost", "rate", "usd", "us", "dollars", "in", "per", "h", "hr",
             "hour", "hourly", "month", "monthly", "mo", "on", "demand", "ondemand", "payg", "spot", "spotprice",
             "preemptible", "1", "3", "one", "three", "y", "yr", "yrs", "year", "years", "1y", "1yr", "1year", "3y", "3yr",
             "3yrs", "3year", "3years", "reserved", "committed", "commitment", "ri", "savings", "plan", "linux", "our",
-            "my", "list", "net", "negotiated", "contract", "discounted", "unit", "average"});
+            "my", "list", "net", "negotiated", "contract", "discounted", "unit", "average", code});
         // clang-format on
     };
     const std::optional<Pricing> pricing = pricingIn(title);
-    const bool isPrice = pricing || title.hasAny({"price", "prices", "cost", "rate", "usd", "hourly", "monthly"});
+    const bool isPrice = pricing || title.hasAny({"price", "prices", "cost", "rate", "usd", "hourly", "monthly", code});
     const bool unnamedTerm = !pricing && title.hasAny({"reserved", "committed", "commitment", "ri", "savings", "1", "3",
                                                        "y", "yr", "yrs", "year", "years"});
     const bool perYear = Words(title.denominator()).hasAny({"y", "yr", "year"});
@@ -67,8 +68,12 @@ std::optional<std::chrono::sys_days> dayOfSerial(std::string_view cell) {
 
 class OwnTableReader {
 public:
-    OwnTableReader(TableReader& table, const Catalog& catalog, const std::string& region)
-        : m_table(table), m_catalog(catalog), m_types(catalog), m_givenRegion(asciiLower(region)) {}
+    OwnTableReader(TableReader& table, const Catalog& catalog, const std::string& region, TableMoney money)
+        : m_table(table),
+          m_catalog(catalog),
+          m_types(catalog),
+          m_givenRegion(asciiLower(region)),
+          m_money(std::move(money)) {}
 
     PriceSheet read() {
         findColumns();
@@ -79,6 +84,11 @@ public:
         m_sheet.namesRegions = !m_hasRowWithoutRegion;
         if (m_hasRowWithoutRegion && m_givenRegion.empty())
             m_sheet.notes.push_back(phrase("A price that names no region is for its cloud's default one."));
+        if (const Currency& own = m_money.own; !isDollar(own)) {
+            m_sheet.notes.push_back(phrase("Prices in {0} are converted at {1:.12g} {0} for one US dollar. A price "
+                                           "that names no currency is taken to be in {2}.",
+                                           own.code, own.perDollar, m_money.isInDollars ? "USD" : own.code));
+        }
         return std::move(m_sheet);
     }
 
@@ -93,7 +103,7 @@ private:
         m_currency = m_table.find({"currency"});
         m_unit = m_table.find({"unit", "per", "period"});
         for (std::size_t index = 0; index < m_table.columns().size(); ++index) {
-            if (const auto column = priceColumnOf(m_table, index))
+            if (const auto column = priceColumnOf(m_table, index, asciiLower(m_money.own.code)))
                 addPriceColumn(*column);
             else if (index != type && index != m_region && index != m_date && index != m_pricing &&
                      index != m_currency && index != m_unit)
@@ -101,7 +111,8 @@ private:
         }
         if (!type || m_prices.empty()) {
             m_table.source().refuse(phrase("A price table needs a header with a column \"instance\" and a column of US "
-                                           "dollars per hour: \"price\", \"on-demand\", \"spot\", \"1y\" or \"3y\"."));
+                                           "dollars per hour: \"price\", \"on-demand\", \"spot\", \"1y\" or \"3y\". "
+                                           "For another currency, set it and its exchange rate first."));
         }
         m_type = *type;
     }
@@ -130,15 +141,13 @@ private:
         const Instance* instance = m_types.find(m_table.cell(m_type), m_sheet);
         if (!instance)
             return;
-        if (isFilled(m_currency) && !Words(m_table.cell(*m_currency)).isAny({"usd"}))
-            m_table.refuseCell(*m_currency, phrase("is not USD. Convert the prices to US dollars first."));
         const std::string region = regionOfRow(*instance);
         // A merged cell is saved as blank ones under its text.
         const bool mayBeMerged =
             !isFilled(m_region) && m_givenRegion.empty() && m_lastRegion.value_or(region) != region;
         bool priced = false;
         for (const PriceColumn& column : m_prices) {
-            if (const auto price = hourlyPriceIn(m_table, column.index, periodOfRow(column))) {
+            if (const auto price = hourlyPriceIn(m_table, column.index, periodOfRow(column), moneyOfRow(column))) {
                 addQuote(
                     {instance->name, region, column.pricing ? *column.pricing : pricingOfRow()},
                     {*price, dateOfRow(), mayBeMerged ? phrase("its region is blank, under {}", *m_lastRegion) : ""});
@@ -163,6 +172,16 @@ private:
             return m_lastRegion.emplace(regionIn(m_table, *m_region));
         m_hasRowWithoutRegion = true;
         return m_givenRegion.empty() ? m_catalog.provider(instance.provider)->regions.front() : m_givenRegion;
+    }
+
+    [[nodiscard]] TableMoney moneyOfRow(const PriceColumn& column) const {
+        if (!isFilled(m_currency))
+            return m_money.namedBy(m_table.words(column.index));
+        const Words named(m_table.cell(*m_currency));
+        if (!named.isAny({"usd", asciiLower(m_money.own.code)}))
+            m_table.refuseCell(*m_currency,
+                               phrase("is not USD, nor your currency. Set it and its exchange rate first."));
+        return m_money.namedBy(named).namedBy(m_table.words(column.index));
     }
 
     [[nodiscard]] Pricing pricingOfRow() const {
@@ -223,6 +242,7 @@ private:
     const Catalog& m_catalog;
     TypeFinder m_types;
     std::string m_givenRegion;
+    TableMoney m_money;
     PriceSheet m_sheet;
     std::size_t m_type = 0;
     std::optional<std::size_t> m_region;
@@ -239,8 +259,9 @@ private:
 
 } // namespace
 
-PriceSheet readOwnTable(TableReader& table, const Catalog& catalog, const std::string& region) {
-    return OwnTableReader(table, catalog, region).read();
+PriceSheet readOwnTable(TableReader& table, const Catalog& catalog, const std::string& region,
+                        const TableMoney& money) {
+    return OwnTableReader(table, catalog, region, money).read();
 }
 
 } // namespace inferplan

@@ -9,6 +9,7 @@
 
 #include <QRegularExpression>
 
+#include "core/units/currencysign.h"
 #include <chrono>
 
 namespace inferplan {
@@ -22,6 +23,19 @@ std::string withoutDollarSigns(std::string_view text) {
     static const QRegularExpression beforeNumber(R"(\$(?=\h*[\d.]))");
     QString plain = QString::fromUtf8(text).replace("US$", "$");
     return plain.replace(afterLetter, "dollar").replace(beforeNumber, QString()).replace("$", "USD").toStdString();
+}
+
+/// "€0.45" and "EUR 0.45" become plain numbers, unless those mean dollars. Any other sign becomes the code.
+std::string withoutOwnSigns(std::string_view text, const TableMoney& money) {
+    QString plain = QString::fromUtf8(text);
+    const QString code = QString::fromStdString(money.own.code);
+    if (code == "EUR")
+        plain.replace(QChar(0x80), code); // This is the euro sign of Windows-1252, as Latin-1 reads it.
+    if (const QString sign = QString::fromStdString(currencySign(money.own)); sign.size() == 1)
+        plain.replace(sign, code);
+    if (!money.isInDollars)
+        plain.remove(QRegularExpression(R"((?<!\w)(?<!\d[ \x{a0}]))" + code + R"([ \x{a0}]?(?=[\d.]))"));
+    return plain.toStdString();
 }
 
 /// A header whose only prices are "1y" or "3 years" reads as a row of numbers, unless they get a word in front.
@@ -50,11 +64,15 @@ PriceSheet readSheet(const std::string& text, std::string_view origin, const Cat
         source.refuse(phrase("This JSON is not the output of aws ec2 describe-instance-types. Give that, a SkyPilot "
                              "vms.csv or a table of types and prices."));
     }
-    const std::string plain = withTermsAsTitles(withoutDollarSigns(text));
+    static const QRegularExpression dollarAmount(R"(\$\h*[\d.])");
+    const bool isInDollars = isDollar(hints.currency) || QString::fromStdString(text).contains(dollarAmount);
+    const TableMoney money{hints.currency, isInDollars};
+    const std::string plain =
+        withTermsAsTitles(withoutDollarSigns(isDollar(money.own) ? text : withoutOwnSigns(text, money)));
     source.text = plain;
     TableReader table(source);
     return isSkyPilotTable(table) ? readSkyPilotTable(table, catalog, hints.cloud)
-                                  : readOwnTable(table, catalog, hints.region);
+                                  : readOwnTable(table, catalog, hints.region, money);
 }
 
 } // namespace

@@ -3,6 +3,7 @@
 #include "core/prices/refresh.h"
 #include "io/source/source.h"
 
+#include "core/units/currency.h"
 #include <filesystem>
 
 namespace inferplan {
@@ -12,6 +13,7 @@ struct SheetHints {
     Answers answers;
     std::string region; ///< For a table that names none. Empty for each cloud's default.
     std::string cloud;  ///< The name for the cloud of a SkyPilot table, where the catalog lacks that cloud.
+    Currency currency;  ///< A table of the user's is in this, except where it names US dollars.
 };
 
 // Both read a table of the user's, a SkyPilot vms.csv or the output of `aws ec2 describe-instance-types`, and throw

@@ -8,7 +8,12 @@
 
 namespace inferplan {
 
-std::optional<DollarsPerHour> hourlyPriceIn(TableReader& table, std::size_t column, Seconds period) {
+TableMoney TableMoney::namedBy(const Words& words) const {
+    return {own, words.hasAny({"usd", "dollars"}) || (isInDollars && !words.hasAny({asciiLower(own.code)}))};
+}
+
+std::optional<DollarsPerHour> hourlyPriceIn(TableReader& table, std::size_t column, Seconds period,
+                                            const TableMoney& money) {
     if (Words(table.cell(column)).isAny({"unavailable", "not available"}))
         return std::nullopt;
     const std::optional<CellNumber> number = table.numberIfAny(column);
@@ -20,10 +25,12 @@ std::optional<DollarsPerHour> hourlyPriceIn(TableReader& table, std::size_t colu
             period = billingMonth;
         else if (alone.isAny({"hour", "hourly", "hr", "h"}))
             period = hours(1);
-        else if (!alone.isAny({"usd", "per"}))
-            table.refuseCell(column, phrase("is not in US dollars per hour or per month. Convert it first."));
+        else if (!alone.isAny({"usd", "per", asciiLower(money.own.code)}))
+            table.refuseCell(column, phrase("is not in US dollars, or in your currency, per hour or per month. Set the "
+                                            "currency and its exchange rate, or convert it."));
     }
-    const DollarsPerHour price{withoutRoundingNoise(number->value / inHours(period))};
+    const Dollars paid = money.namedBy(unit).isInDollars ? Dollars{number->value} : money.own.toDollars(number->value);
+    const DollarsPerHour price{withoutRoundingNoise(paid.value / inHours(period))};
     if (mentions(number->unit, "%") || price < limits::minPrice || price > limits::maxPrice)
         table.refuseCell(column, phrase("cannot be a price. Correct it or leave the cell empty."));
     return price;

@@ -1,11 +1,22 @@
 #pragma once
 
 #include "core/prices/refresh.h"
+#include "core/units/currency.h"
 #include "io/table/tablereader.h"
 
 namespace inferplan {
 
-[[nodiscard]] PriceSheet readOwnTable(TableReader& table, const Catalog& catalog, const std::string& region);
+/// A table may give prices in US dollars and in the user's own currency.
+struct TableMoney {
+    Currency own;
+    bool isInDollars = true; ///< This holds for a price that names no currency.
+
+    /// Follows the currency that a title or a cell names, if it names one of the two.
+    [[nodiscard]] TableMoney namedBy(const Words& words) const;
+};
+
+[[nodiscard]] PriceSheet readOwnTable(TableReader& table, const Catalog& catalog, const std::string& region,
+                                      const TableMoney& money);
 
 [[nodiscard]] bool isSkyPilotTable(const TableReader& table);
 /// `cloud` is the name to give a cloud that the catalog lacks. When it is empty, the file's name is used.
@@ -35,7 +46,8 @@ constexpr double otherCloudGigabits = 10;
 // What the readers of tables share.
 
 /// Empty for a blank or a zero, which price lists write for "not sold". `period` is what the column's prices pay for.
-[[nodiscard]] std::optional<DollarsPerHour> hourlyPriceIn(TableReader& table, std::size_t column, Seconds period);
+[[nodiscard]] std::optional<DollarsPerHour> hourlyPriceIn(TableReader& table, std::size_t column, Seconds period,
+                                                          const TableMoney& money = {});
 
 /// The cell as the name of a region.
 [[nodiscard]] std::string regionIn(const TableReader& table, std::size_t column);

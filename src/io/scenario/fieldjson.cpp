@@ -12,8 +12,8 @@ std::vector<std::string_view> allScenarioKeys() {
     std::vector<std::string_view> keys = {"format_version", "name", "model"};
     for (const ScenarioField& field : scenarioFields())
         keys.emplace_back(field.key);
-    keys.insert(keys.end(), {"traffic.gaps_s", "search.precisions", "replay.events", "replay.recording",
-                             "language_model", "user_catalog"});
+    keys.insert(keys.end(), {"traffic.gaps_s", "market.regions", "search.precisions", "replay.events",
+                             "replay.recording", "language_model", "user_catalog"});
     return keys;
 }
 

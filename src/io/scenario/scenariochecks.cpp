@@ -5,6 +5,9 @@
 #include "i18n/suggestion.h"
 #include "io/scenario/fieldchecker.h"
 
+#include "core/planning/regions.h"
+#include "core/scenario/currencyedits.h"
+#include "core/units/currencysign.h"
 #include <algorithm>
 
 namespace inferplan {
@@ -69,7 +72,25 @@ void checkReplay(const FieldChecker& check, const ReplaySettings& replay) {
         checkIncident(check.item("events", index), replay.incidents[index]);
 }
 
+void checkCurrency(const FieldChecker& check, const Currency& currency) {
+    if (currencyCodeIn(currency.code) != currency.code)
+        check.fail("code",
+                   phrase("{} is not a currency. Write its three letters, such as EUR.", inQuotes(currency.code)));
+    if (isDollar(currency) && currency != Currency{})
+        check.fail("per_dollar", phrase("An exchange rate needs a currency other than USD. Name it in \"code\"."));
+}
+
+void checkRegions(const FieldChecker& check, const std::vector<std::string>& regions, const Catalog& catalog) {
+    const std::vector<std::string> known = allRegions(catalog);
+    for (const std::string& region : regions) {
+        if (std::ranges::none_of(known, [&](const std::string& id) { return equalsIgnoringCase(id, region); }))
+            check.fail("regions",
+                       phrase("The catalog has no prices for {}. {}", inQuotes(region), suggestion(region, known)));
+    }
+}
+
 void checkMarket(const FieldChecker& check, const Market& market, const Catalog& catalog) {
+    checkRegions(check, market.regions, catalog);
     if (market.provider == anyChoice)
         return;
     const Provider* provider = catalog.provider(market.provider);
@@ -100,9 +121,7 @@ void checkMachine(const MachineName& machine, const Market& market, const Catalo
     const auto onSide = [&](const Instance& type) {
         return !machine.side || (*machine.side == Side::Gpu) == (type.gpu != nullptr);
     };
-    const auto inCloud = [&](const Instance& type) {
-        return market.provider == anyChoice || equalsIgnoringCase(type.provider, market.provider);
-    };
+    const auto inCloud = [&](const Instance& type) { return coversCloud(market, *catalog.provider(type.provider)); };
     const Instance* elsewhere = nullptr;
     for (const Instance& type : catalog.instances) {
         if (!equalsIgnoringCase(type.name, machine.name) && !equalsIgnoringCase(type.family, machine.name))
@@ -112,6 +131,10 @@ void checkMachine(const MachineName& machine, const Market& market, const Catalo
         elsewhere = &type;
     }
     const std::string name = inQuotes(machine.name);
+    if (elsewhere && !inCloud(*elsewhere) && !market.regions.empty()) {
+        throw FieldError(machine.field, phrase("{} is sold by {}. Add one of its regions, or change the type.", name,
+                                               elsewhere->provider));
+    }
     if (elsewhere && !inCloud(*elsewhere)) {
         throw FieldError(machine.field, phrase("{} is sold by {}, not by {}. Change the provider or the type.", name,
                                                elsewhere->provider, market.provider));
@@ -151,6 +174,7 @@ void checkScenario(const Scenario& scenario, const Catalog& catalog) {
     checkTraffic(check.within("traffic"), scenario.traffic);
     checkReplay(check.within("replay"), scenario.replay);
     checkMarket(check.within("market"), scenario.market, catalog);
+    checkCurrency(check.within("currency"), scenario.currency);
     checkFleet(check, scenario, catalog);
 }
 

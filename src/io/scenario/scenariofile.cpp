@@ -12,6 +12,8 @@
 #include "io/scenario/checks.h"
 #include "io/scenario/replayjson.h"
 
+#include "core/scenario/currencyedits.h"
+#include "core/units/currencysign.h"
 #include <algorithm>
 
 namespace inferplan {
@@ -47,9 +49,20 @@ void completeCatalogNames(JsonValue root, Scenario& scenario, const Catalog& cat
             *name = anyChoice;
     }
     const auto market = root.find("market");
+    if (market)
+        market->read("regions", scenario.market.regions);
+    if (!scenario.market.regions.empty())
+        scenario.market.provider = anyChoice;
     const Provider* provider = catalog.provider(scenario.market.provider);
     if (market && !market->find("region") && provider != nullptr)
         scenario.market.region = provider->regions.front();
+}
+
+void completeCurrency(JsonValue object, Currency& currency) {
+    const std::optional<std::string> code = currencyCodeIn(currency.code);
+    currency.code = code.value_or(currency.code);
+    if (code && !isDollar(currency) && !object.find("per_dollar"))
+        object.fail(phrase("{0} needs your exchange rate. Add \"per_dollar\": what one US dollar is in {0}.", *code));
 }
 
 Scenario readScenarioObject(JsonValue root, const Catalog& catalog) {
@@ -63,6 +76,8 @@ Scenario readScenarioObject(JsonValue root, const Catalog& catalog) {
     if (const auto section = root.find("preprocessing"); !section || !section->find("time_ms"))
         scenario.preprocessing.time = scenario.model.preprocessTime.value_or(Seconds{});
     completeCatalogNames(root, scenario, catalog);
+    if (const auto currency = root.find("currency"))
+        completeCurrency(*currency, scenario.currency);
     if (const auto gaps = root.at("traffic").find("gaps_s"))
         scenario.traffic.pattern.gaps = readGaps(*gaps);
     if (const auto search = root.find("search"))
@@ -105,6 +120,8 @@ std::string scenarioToJson(const Scenario& scenario) {
     parts["model"] = isBuiltin(scenario.model) ? JsonBuilder(scenario.model.id) : profileObject(scenario.model);
     if (const auto& gaps = scenario.traffic.pattern.gaps.seconds)
         parts["traffic.gaps_s"] = *gaps;
+    if (!scenario.market.regions.empty())
+        parts["market.regions"] = scenario.market.regions;
     if (scenario.search.precisions != SearchScope{}.precisions)
         parts["search.precisions"] = scenario.search.precisions;
     if (scenario.languageModel)

@@ -6,6 +6,7 @@
 #include "present/format.h"
 #include "present/labels.h"
 
+#include "present/prices/pricetext.h"
 #include <algorithm>
 #include <set>
 
@@ -25,8 +26,8 @@ public:
 
     void number(std::string title, double value) { add({std::move(title), true}, formatNumber(value), value); }
 
-    template <class Amount>
-    void amount(std::string title, std::optional<Amount> value, std::string (*format)(Amount)) {
+    template <class Amount, class Format>
+    void amount(std::string title, std::optional<Amount> value, const Format& format) {
         add({std::move(title), true}, value ? format(*value) : std::string(noFigure),
             value ? std::optional(value->value) : std::nullopt);
     }
@@ -44,13 +45,15 @@ public:
         const std::string doubts = joined(unverified, "; ");
         if (!doubts.empty())
             m_listing.table.rows.back().front() += " *";
-        text(phrase("* Unverified"), doubts);
         m_listing.sources.push_back(
             joined({doubts.empty() ? "" : phrase("Unverified: {}", doubts), joined(notes, "\n"), joined(sources, "\n")},
                    "\n"));
     }
 
-    [[nodiscard]] CatalogListing take() { return std::move(m_listing); }
+    [[nodiscard]] CatalogListing take(std::vector<std::string> dispensable) {
+        m_listing.dispensable = std::move(dispensable);
+        return std::move(m_listing);
+    }
 
 private:
     void add(Column column, std::string cell, std::optional<double> key) {
@@ -75,19 +78,19 @@ std::string markOf(const Instance& instance, const RegionPrice& price) {
 }
 
 /// The listing's own, after a note for each price of the user's.
-Provenance provenanceOf(const RegionPrice& listing) {
+Provenance provenanceOf(const Instance& instance, const RegionPrice& listing, const Currency& currency) {
     std::vector<std::string> notes;
     notes.reserve(listing.own.size() + 1);
     for (const OwnOrigin& own : listing.own)
         notes.push_back(phrase("{}, {}: {}", capitalised(displayName(own.pricing)), own.date, own.source));
     if (listing.region == ownRegion && !listing.own.empty()) // One cost under every pricing.
-        notes = {listing.own.front().source};
+        notes = {ownPriceSource(instance, listing.own.front(), currency)};
     notes.push_back(listing.provenance.notes);
     return {listing.provenance.sources, listing.provenance.unverified, joined(notes, "\n")};
 }
 
-void addMachineRow(ListingBuilder& builder, const Catalog& catalog, const Instance& instance,
-                   const RegionPrice& price) {
+void addMachineRow(ListingBuilder& builder, const Catalog& catalog, const Instance& instance, const RegionPrice& price,
+                   const Currency& currency) {
     const Provider* provider = catalog.provider(instance.provider);
     builder.startRow(instance.name, price.region);
     builder.text(phrase("Type"), instance.name + markOf(instance, price));
@@ -98,13 +101,13 @@ void addMachineRow(ListingBuilder& builder, const Catalog& catalog, const Instan
     builder.number(phrase("Cores"), instance.physicalCores());
     builder.number(phrase("GiB"), instance.memory / gibibytes(1));
     builder.amount(phrase("Network"), std::optional(instance.networkBaseline), formatBitRate);
-    const auto hourly = +[](DollarsPerHour each) { return formatHourly(each); };
+    const auto hourly = [&currency](DollarsPerHour each) { return formatHourly(each, currency); };
     builder.amount(phrase("On demand"), price.under(Pricing::OnDemand), hourly);
     builder.amount(phrase("Spot"), price.under(Pricing::Spot), hourly);
     builder.amount(phrase("1 year"), price.under(Pricing::OneYear), hourly);
     builder.amount(phrase("3 years"), price.under(Pricing::ThreeYears), hourly);
     builder.text(phrase("Price date"), priceDates(price));
-    const Provenance ofPrices = provenanceOf(price);
+    const Provenance ofPrices = provenanceOf(instance, price, currency);
     builder.endRow({&ofPrices, &instance.provenance});
 }
 
@@ -121,15 +124,16 @@ std::string priceDates(const RegionPrice& listing) {
     return phrase("{} to {}", *dates.begin(), *dates.rbegin());
 }
 
-CatalogListing machineListing(const Catalog& catalog) {
+CatalogListing machineListing(const Catalog& catalog, const Currency& currency) {
     ListingBuilder builder;
     for (const Instance& instance : catalog.instances) {
         for (const RegionPrice& price : instance.prices)
-            addMachineRow(builder, catalog, instance, price);
+            addMachineRow(builder, catalog, instance, price, currency);
         if (instance.prices.empty() && instance.provenance.own)
-            addMachineRow(builder, catalog, instance, {});
+            addMachineRow(builder, catalog, instance, {}, currency);
     }
-    return builder.take();
+    return builder.take({phrase("Network"), phrase("Cores"), phrase("Price date"), phrase("GiB"), phrase("Cloud"),
+                         phrase("3 years"), phrase("1 year")});
 }
 
 CatalogListing gpuListing(const Catalog& catalog) {
@@ -146,7 +150,8 @@ CatalogListing gpuListing(const Catalog& catalog) {
             builder.amount(displayName(precision), gpuPeak(*gpu, precision), formatFlopsRate);
         builder.endRow({&gpu->provenance});
     }
-    return builder.take();
+    return builder.take({phrase("Id"), phrase("SMs"), phrase("Architecture"), displayName(Precision::Bf16),
+                         displayName(Precision::Tf32)});
 }
 
 CatalogListing cpuListing(const Catalog& catalog) {
@@ -162,7 +167,7 @@ CatalogListing cpuListing(const Catalog& catalog) {
         builder.text(phrase("Features"), joined(cpu->features, ", "));
         builder.endRow({&cpu->provenance});
     }
-    return builder.take();
+    return builder.take({phrase("Id"), phrase("Features")});
 }
 
 } // namespace inferplan

@@ -36,7 +36,7 @@ std::string heldByCell(const DecodeHost& host) {
     return joined({devices, links[static_cast<std::size_t>(host.interconnect)]}, ", ");
 }
 
-Table hostTable(const std::vector<NamedHost>& hosts) {
+Table hostTable(const std::vector<NamedHost>& hosts, const Currency& currency) {
     Table table{.columns = {{},
                             {phrase("Type")},
                             {phrase("Held by")},
@@ -49,7 +49,7 @@ Table hostTable(const std::vector<NamedHost>& hosts) {
         table.rows.push_back({role, host.offer.instance->name, heldByCell(host), formatWhole(host.streams),
                               host.bandwidth ? formatBandwidth(*host.bandwidth) : phrase("not known"),
                               host.ceiling ? formatRate(*host.ceiling, phrase("token")) : none,
-                              host.perMillionTokens ? formatMoney(*host.perMillionTokens) : none});
+                              host.perMillionTokens ? formatMoney(*host.perMillionTokens, currency) : none});
     }
     return table;
 }
@@ -98,7 +98,7 @@ Blocks languageModelsTopic(const ExplainedPlan& plan) {
                            phrase("Fleet sizing for token streams is not offered.")})};
     if (const std::vector<NamedHost> hosts = hostsOf(plan, *model); !hosts.empty()) {
         blocks.emplace_back(ceilingChart(hosts));
-        blocks.emplace_back(hostTable(hosts));
+        blocks.emplace_back(hostTable(hosts, plan.scenario.currency));
     }
     blocks.emplace_back(footnote(
         {phrase("Ceilings, not forecasts: real decoding is slower. Networked machines take turns, adding no speed. "

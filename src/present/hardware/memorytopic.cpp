@@ -49,7 +49,8 @@ std::string fractionSentence(const ExplainedPlan& plan, const Option& gpu) {
         return phrase("No fractional GPU on sale here holds it.");
     const Instance& instance = *offer->instance;
     return phrase("The cheapest fractional GPU that holds it is {}: 1/{} of the {} for {}. Measure its speed first.",
-                  instance.name, formatNumber(1 / instance.gpuCount), instance.gpu->name, formatHourly(offer->price));
+                  instance.name, formatNumber(1 / instance.gpuCount), instance.gpu->name,
+                  formatHourly(offer->price, plan.scenario.currency));
 }
 
 Chart memoryChart(const Option& option) {

@@ -138,7 +138,9 @@ Blocks peakTopic(const ExplainedPlan& plan) {
         {phrase("Peak in this plan"), [&](const Option& option) { return plannedPeakCell(figures(option), option); }},
         {phrase("Achieved (MFU)"), [&](const Option& option) { return achievedCell(figures(option), option); }},
         {phrase("Price of the peak"),
-         [&](const Option& option) { return phrase("{} per TFLOPS", formatHourly(figures(option).pricePerTeraflop)); }},
+         [&](const Option& option) {
+             return phrase("{} per TFLOPS", formatHourly(figures(option).pricePerTeraflop, plan.scenario.currency));
+         }},
         {phrase("Rated power"), [&](const Option& option) { return powerCell(figures(option), item); }},
     };
     return {peakFinding(plan), peakChart(plan), sideColumns(plan, rows),

@@ -1,5 +1,6 @@
 #include "present/plan/axes.h"
 
+#include "core/units/currencysign.h"
 #include "i18n/phrase.h"
 #include "present/format.h"
 
@@ -13,6 +14,13 @@ Axis peakRateAxis(const Scenario& scenario) {
 Axis targetLatencyAxis(const Scenario& scenario) {
     return {
         .title = phrase("{} (ms)", formatPercentile(scenario.target.percentile)), .unit = "ms", .logarithmic = true};
+}
+
+Axis moneyAxis(std::string title, const Currency& currency) {
+    return {.title = std::move(title),
+            .notation = Notation::Dollars,
+            .logarithmic = true,
+            .currencySign = currencySign(currency)};
 }
 
 Guide latencyTargetGuide(const Scenario& scenario, Guide::Across across) {

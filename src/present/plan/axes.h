@@ -10,6 +10,8 @@ namespace inferplan {
 [[nodiscard]] Axis peakRateAxis(const Scenario& scenario);
 /// In milliseconds, at the target's percentile, logarithmic.
 [[nodiscard]] Axis targetLatencyAxis(const Scenario& scenario);
+/// The axis is logarithmic, and its values are in the currency, not in dollars.
+[[nodiscard]] Axis moneyAxis(std::string title, const Currency& currency);
 [[nodiscard]] Guide latencyTargetGuide(const Scenario& scenario, Guide::Across across);
 
 } // namespace inferplan

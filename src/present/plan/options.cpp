@@ -7,6 +7,9 @@
 #include "present/labels.h"
 #include "present/plan/axes.h"
 
+#include "present/plan/optiongroups.h"
+#include <algorithm>
+#include <functional>
 #include <limits>
 
 namespace inferplan {
@@ -38,45 +41,125 @@ std::vector<std::string> optionCsvRow(const Option& option) {
             std::string(nameOf(option.service.basis))};
 }
 
-ChartPoint scatterPoint(const Option& option) {
-    return {inMilliseconds(option.latency->atTarget), option.cost.perMonth.value,
-            fleetName(option) + ", " + displayName(option.precision)};
+struct OptionCell {
+    std::string text;
+    std::optional<double> sortKey;
+};
+
+struct OptionColumn {
+    Column column;
+    std::function<OptionCell(const Option&)> cell;
+};
+
+OptionCell missingCell() {
+    return {std::string(noFigure), std::numeric_limits<double>::max()};
+}
+
+/// No number of machines that cannot hold the model would do, so such a fleet has no size and no price.
+bool holdsModel(const Option& option) {
+    return option.shortfall != Shortfall::Memory;
+}
+
+OptionCell costCell(const Option& option, Dollars cost, const Currency& currency) {
+    if (!holdsModel(option))
+        return missingCell();
+    const bool isGuess = option.service.basis == Basis::Estimated;
+    return {isGuess ? formatRoughMoney(cost, currency) : formatMoney(cost, currency), cost.value};
+}
+
+OptionCell timeCell(Seconds time) {
+    return {formatTime(time), time.value};
+}
+
+std::vector<OptionColumn> figureColumns(const Scenario& scenario) {
+    const Currency& currency = scenario.currency;
+    const OptionColumn monthly{{phrase("Per month"), true},
+                               [&currency](const Option& o) { return costCell(o, o.cost.perMonth, currency); }};
+    if (scenario.goal.kind == GoalKind::Deadline) {
+        return {{{phrase("Per run"), true},
+                 [&currency](const Option& o) { return o.run ? costCell(o, o.run->cost, currency) : missingCell(); }},
+                {{phrase("Run time"), true},
+                 [](const Option& o) { return o.run && holdsModel(o) ? timeCell(o.run->duration) : missingCell(); }},
+                monthly};
+    }
+    return {monthly,
+            {{phrase("Per million"), true},
+             [&currency](const Option& o) { return costCell(o, o.cost.perMillion, currency); }},
+            {{formatPercentile(scenario.target.percentile), true},
+             [](const Option& o) { return o.latency ? timeCell(o.latency->atTarget) : missingCell(); }}};
+}
+
+std::vector<OptionColumn> optionColumns(const Scenario& scenario, std::span<const Option> options) {
+    std::vector<OptionColumn> columns{
+        {{phrase("GPU or CPU")}, [](const Option& o) { return OptionCell{shortChipName(o)}; }},
+        {{phrase("Precision")}, [](const Option& o) { return OptionCell{displayName(o.precision)}; }},
+        {{phrase("Fleet")},
+         [](const Option& o) { return OptionCell{holdsModel(o) ? fleetName(o) : o.servers().instance().name}; }}};
+    if (scenario.market.provider == anyChoice)
+        columns.push_back(
+            {{phrase("Region")}, [](const Option& o) { return OptionCell{o.servers().offer.listing->region}; }});
+    std::ranges::move(figureColumns(scenario), std::back_inserter(columns));
+    columns.push_back({{phrase("Basis")}, [](const Option& o) {
+                           return OptionCell{displayName(o.service.basis), static_cast<int>(o.service.basis)};
+                       }});
+    if (!std::ranges::all_of(options, &Option::meetsTarget)) {
+        columns.push_back({{phrase("Target")}, [](const Option& o) {
+                               return OptionCell{o.meetsTarget() ? phrase("met") : displayName(o.shortfall),
+                                                 static_cast<int>(o.shortfall)};
+                           }});
+    }
+    return columns;
+}
+
+std::optional<ChartPoint> scatterPoint(const Option& option, const Currency& currency) {
+    const std::string note = joined({fleetName(option), shortChipName(option), displayName(option.precision)}, ", ");
+    if (option.run && holdsModel(option))
+        return ChartPoint{inHours(option.run->duration), currency.fromDollars(option.run->cost), note};
+    if (option.latency)
+        return ChartPoint{inMilliseconds(option.latency->atTarget), currency.fromDollars(option.cost.perMonth), note};
+    return std::nullopt;
+}
+
+Chart scatterFrame(const Scenario& scenario) {
+    if (scenario.goal.kind != GoalKind::Deadline) {
+        return {.title = phrase("Cost against latency"),
+                .x = targetLatencyAxis(scenario),
+                .y = moneyAxis(phrase("Cost a month"), scenario.currency),
+                .guides = {latencyTargetGuide(scenario, Guide::Across::X)}};
+    }
+    const Seconds deadline = scenario.goal.deadline;
+    return {.title = phrase("Cost against run time"),
+            .x = {.title = phrase("Run time (h)"), .unit = "h"},
+            .y = moneyAxis(phrase("Cost of a run"), scenario.currency),
+            .guides = {
+                {Guide::Across::X, inHours(deadline), {}, phrase("deadline {}", formatTime(deadline)), Role::Limit}}};
 }
 
 } // namespace
 
 OptionsTable optionsTable(const Scenario& scenario, std::span<const Option> options) {
-    OptionsTable result;
-    result.table.columns = {{phrase("Fleet")},
-                            {phrase("Kind")},
-                            {phrase("Precision")},
-                            {phrase("Per month"), true},
-                            {phrase("Per million"), true},
-                            {formatPercentile(scenario.target.percentile), true},
-                            {phrase("Batch"), true},
-                            {phrase("Bottleneck")},
-                            {phrase("Basis")},
-                            {phrase("Target")}};
-    for (const Option& option : options) {
-        // No number of machines that cannot hold the model would do, so such a fleet has no size and no price.
-        const bool fits = option.shortfall != Shortfall::Memory;
-        const auto price = [fits](Dollars cost) { return fits ? formatMoney(cost) : std::string(noFigure); };
-        result.table.rows.push_back(
-            {fits ? fleetName(option) : option.servers().instance().name, displayName(option.side),
-             displayName(option.precision), price(option.cost.perMonth), price(option.cost.perMillion),
-             option.latency ? formatTime(option.latency->atTarget) : std::string(noFigure),
-             formatWhole(option.queue.maxBatch), displayName(option.bottleneck), displayName(option.service.basis),
-             option.meetsTarget() ? phrase("met") : displayName(option.shortfall)});
-        auto& keys = result.sortKeys.emplace_back(result.table.columns.size());
-        constexpr double last = std::numeric_limits<double>::max();
-        keys[3] = fits ? option.cost.perMonth.value : last;
-        keys[4] = fits ? option.cost.perMillion.value : last;
-        keys[5] = latencyMsOf(option).value_or(last);
-        keys[6] = option.queue.maxBatch;
-        keys[8] = static_cast<int>(option.service.basis);
-        keys[9] = static_cast<int>(option.shortfall);
+    const bool hasDeadline = scenario.goal.kind == GoalKind::Deadline;
+    OptionsTable result{.dispensable = {hasDeadline ? phrase("Per month") : phrase("Per million"), phrase("Basis")}};
+    result.table.rows.resize(options.size());
+    result.sortKeys.resize(options.size());
+    for (const OptionColumn& each : optionColumns(scenario, options)) {
+        result.table.columns.push_back(each.column);
+        for (std::size_t row = 0; row < options.size(); ++row) {
+            OptionCell cell = each.cell(options[row]);
+            result.table.rows[row].push_back(std::move(cell.text));
+            result.sortKeys[row].push_back(cell.sortKey);
+        }
     }
     return result;
+}
+
+std::string optionDetails(const Option& option) {
+    const Instance& type = option.servers().instance();
+    if (!holdsModel(option))
+        return phrase("The model does not fit in the memory of {}.", type.name);
+    return phrase("{} in {}, with {} in each. Batch limit {}; bottleneck: {}. {}", fleetName(option),
+                  option.servers().offer.listing->region, chipName(type), option.queue.maxBatch,
+                  displayName(option.bottleneck), meaningOf(option.service.basis));
 }
 
 std::string optionsCsv(std::span<const Option> options) {
@@ -91,27 +174,32 @@ std::string optionsCsv(std::span<const Option> options) {
 }
 
 OptionsScatter optionsScatter(const Scenario& scenario, std::span<const Option> options) {
-    OptionsScatter scatter;
+    OptionsScatter scatter{scatterFrame(scenario)};
     Chart& chart = scatter.chart;
-    chart.title = phrase("Cost against latency");
-    chart.x = targetLatencyAxis(scenario);
-    chart.y = {.title = phrase("$ per month"), .notation = Notation::Dollars, .logarithmic = true};
-    chart.guides = {latencyTargetGuide(scenario, Guide::Across::X)};
     chart.series = {{displayName(Side::Cpu), Role::Cpu, Mark::Dots},
                     {displayName(Side::Gpu), Role::Gpu, Mark::Dots},
                     {phrase("Misses the target"), Role::Neutral, Mark::Dots},
+                    {phrase("Through a server"), Role::Demand, Mark::Dots},
                     {phrase("Pareto front"), Role::Demand, Mark::Line}};
     scatter.optionAt.resize(chart.series.size());
     const auto place = [&](std::size_t series, std::size_t index) {
-        chart.series[series].points.push_back(scatterPoint(options[index]));
-        scatter.optionAt[series].push_back(index);
+        if (auto point = scatterPoint(options[index], scenario.currency)) {
+            chart.series[series].points.push_back(std::move(*point));
+            scatter.optionAt[series].push_back(index);
+        }
     };
+    const bool isMixed = mixesServerAndEngine(options);
+    const auto standsApart = [isMixed](const Option& option) { return isMixed && option.service.includesServer(); };
     for (std::size_t index = 0; index < options.size(); ++index) {
-        if (const Option& option = options[index]; option.latency)
-            place(option.meetsTarget() ? static_cast<std::size_t>(option.side) : 2, index);
+        if (const Option& option = options[index]; !option.meetsTarget())
+            place(2, index);
+        else
+            place(standsApart(option) ? 3 : static_cast<std::size_t>(option.side), index);
     }
-    for (const std::size_t index : paretoFront(options))
-        place(3, index);
+    for (const std::size_t index : paretoFront(options)) {
+        if (!standsApart(options[index]))
+            place(4, index);
+    }
 
     std::erase_if(chart.series, [](const Series& series) { return series.points.empty(); });
     std::erase_if(scatter.optionAt, [](const auto& indices) { return indices.empty(); });

@@ -189,7 +189,7 @@ std::vector<Warning> warningsFor(const Scenario& scenario, const Comparison& com
         warnings.push_back({std::string(nameOf(concern)), severityOf(finding, comparison), side, std::move(advice.text),
                             std::move(advice.fix), option});
     }
-    std::ranges::move(marketWarnings(scenario.market, comparison, catalog), std::back_inserter(warnings));
+    std::ranges::move(marketWarnings(scenario, comparison, catalog), std::back_inserter(warnings));
     std::ranges::stable_sort(warnings, {}, &Warning::severity);
     return warnings;
 }

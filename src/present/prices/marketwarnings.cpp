@@ -5,6 +5,7 @@
 #include "present/format.h"
 #include "present/labels.h"
 
+#include "core/planning/regions.h"
 #include <algorithm>
 
 namespace inferplan {
@@ -23,7 +24,8 @@ std::vector<std::string> unpricedTypes(const Market& market, const Catalog& cata
     std::vector<std::string> names;
     for (const Side side : {Side::Cpu, Side::Gpu}) {
         const std::vector<Offer> priced = offersIn(catalog, market, side);
-        for (const Offer& offer : offersIn(catalog, {market.provider, market.region, Pricing::OnDemand}, side)) {
+        for (const Offer& offer :
+             offersIn(catalog, {market.provider, market.region, Pricing::OnDemand, market.regions}, side)) {
             const Instance& type = *offer.instance;
             if (offer.listing->under(market.pricing) || !cloudHasPricing(type.provider, market.pricing, catalog))
                 continue;
@@ -80,8 +82,7 @@ Dollars paidUpFront(const Pool& tier, Pricing pricing) {
 std::string cloudsWithoutPricing(const Market& market, const Catalog& catalog) {
     std::vector<std::string> clouds;
     for (const Provider& provider : catalog.providers) {
-        if ((market.provider == anyChoice || equalsIgnoringCase(provider.id, market.provider)) &&
-            cloudHasPricing(provider.id, Pricing::OnDemand, catalog) &&
+        if (coversCloud(market, provider) && cloudHasPricing(provider.id, Pricing::OnDemand, catalog) &&
             !cloudHasPricing(provider.id, market.pricing, catalog))
             clouds.push_back(provider.name);
     }
@@ -90,7 +91,8 @@ std::string cloudsWithoutPricing(const Market& market, const Catalog& catalog) {
                                    listed(std::move(clouds)), displayName(market.pricing));
 }
 
-std::vector<Warning> marketWarnings(const Market& market, const Comparison& comparison, const Catalog& catalog) {
+std::vector<Warning> marketWarnings(const Scenario& scenario, const Comparison& comparison, const Catalog& catalog) {
+    const Market& market = scenario.market;
     std::vector<Warning> warnings;
     for (const Side side : {Side::Cpu, Side::Gpu}) {
         if (const auto& plan = comparison.side(side);
@@ -103,10 +105,10 @@ std::vector<Warning> marketWarnings(const Market& market, const Comparison& comp
         for (const Pool& pool : option.pools)
             sum += paidUpFront(pool, market.pricing);
         if (sum > Dollars{}) {
-            warnings.push_back(
-                {"paid-up-front", Severity::Caution, option.side,
-                 phrase("This price holds only if the whole commitment is paid up front: {}.", formatMoney(sum)),
-                 phrase("Paying monthly costs more; set your own prices to plan for that.")});
+            warnings.push_back({"paid-up-front", Severity::Caution, option.side,
+                                phrase("This price holds only if the whole commitment is paid up front: {}.",
+                                       formatMoney(sum, scenario.currency)),
+                                phrase("Paying monthly costs more; set your own prices to plan for that.")});
         }
     }
     if (market.pricing != Pricing::OnDemand)

@@ -6,7 +6,7 @@ namespace inferplan {
 
 /// Returns what the user should know about the prices behind a plan: the types that its pricing leaves out, a type
 /// that cannot be rented, and money that is due up front.
-[[nodiscard]] std::vector<Warning> marketWarnings(const Market& market, const Comparison& comparison,
+[[nodiscard]] std::vector<Warning> marketWarnings(const Scenario& scenario, const Comparison& comparison,
                                                   const Catalog& catalog);
 
 /// Says so when a cloud of the market has no price at all under its pricing. Returns an empty text otherwise.

@@ -35,7 +35,7 @@ Table ownChipTable(const std::vector<OwnChip>& chips) {
     return table;
 }
 
-Table ownMachineTable(const CatalogChanges& changes, const Catalog& catalog) {
+Table ownMachineTable(const CatalogChanges& changes, const Catalog& catalog, const Currency& currency) {
     Table table{{{phrase("Type")}, {phrase("Cloud")}, {phrase("GPU or CPU")}, {"vCPUs", true}, {phrase("Price")}}};
     for (const OwnMachine& machine : changes.machines) {
         const Instance& instance = *catalog.instance(machine.name);
@@ -43,7 +43,8 @@ Table ownMachineTable(const CatalogChanges& changes, const Catalog& catalog) {
         if (!instance.prices.empty()) {
             const RegionPrice& listing = instance.prices.front();
             const auto perHour = listing.under(Pricing::OnDemand);
-            price = perHour ? phrase("{} ({})", formatHourly(*perHour), listing.region) : phrase("none on demand");
+            price = perHour ? phrase("{} ({})", formatHourly(*perHour, currency), listing.region)
+                            : phrase("none on demand");
         }
         table.rows.push_back({machine.name, catalog.provider(instance.provider)->name, chipName(instance),
                               formatWhole(instance.vcpus), price});
@@ -51,7 +52,7 @@ Table ownMachineTable(const CatalogChanges& changes, const Catalog& catalog) {
     return table;
 }
 
-Table ownPriceTable(const CatalogChanges& changes, const Catalog& catalog) {
+Table ownPriceTable(const CatalogChanges& changes, const Catalog& catalog, const Currency& currency) {
     Table table{{{phrase("Type")},
                  {phrase("Region")},
                  {phrase("Pricing")},
@@ -60,7 +61,7 @@ Table ownPriceTable(const CatalogChanges& changes, const Catalog& catalog) {
                  {phrase("From")}}};
     for (const auto& [key, price] : changes.prices) {
         table.rows.push_back(
-            {key.instance, key.region, displayName(key.pricing), formatHourly(price.perHour), price.date,
+            {key.instance, key.region, displayName(key.pricing), formatHourly(price.perHour, currency), price.date,
              joined({price.source.empty() ? phrase("you") : price.source, price.isList ? phrase("list price") : "",
                      catalog.instance(key.instance) ? "" : phrase("unused: no such type")},
                     ", ")});
@@ -103,6 +104,16 @@ std::string sheetKindText(SheetKind kind) {
 
 } // namespace
 
+std::string ownPriceSource(const Instance& instance, const OwnOrigin& origin, const Currency& currency) {
+    const std::optional<Ownership>& server = instance.ownership;
+    if (!server)
+        return origin.source;
+    return phrase("{}: {} over {}, {} W at {}/kWh, {} a month of upkeep", origin.source,
+                  formatMoney(server->purchase, currency), formatCount(server->life / billingYear, phrase("year")),
+                  formatNumber(server->power.value), formatMoney(server->perKilowattHour, currency),
+                  formatMoney(server->monthlyUpkeep, currency));
+}
+
 std::string changesSummary(const CatalogChanges& changes, const Catalog& catalog) {
     std::vector<std::string> parts{countIfAny(changes.prices.size(), phrase("price")),
                                    countIfAny(changes.machines.size(), phrase("machine")),
@@ -113,7 +124,7 @@ std::string changesSummary(const CatalogChanges& changes, const Catalog& catalog
     return parts.empty() ? "" : listed(std::move(parts));
 }
 
-std::vector<Section> changesSections(const CatalogChanges& changes, const Catalog& catalog) {
+std::vector<Section> changesSections(const CatalogChanges& changes, const Catalog& catalog, const Currency& currency) {
     std::vector<Section> sections;
     if (!changes.discounts.empty()) {
         Section& section = sections.emplace_back(Section{phrase("Discounts")});
@@ -124,14 +135,14 @@ std::vector<Section> changesSections(const CatalogChanges& changes, const Catalo
         if (!table.rows.empty())
             sections.push_back({title, {std::move(table)}});
     };
-    add(phrase("Machines"), ownMachineTable(changes, catalog));
+    add(phrase("Machines"), ownMachineTable(changes, catalog, currency));
     add(phrase("GPUs"), ownChipTable(changes.gpus));
     add(phrase("CPUs"), ownChipTable(changes.cpus));
-    add(phrase("Prices"), ownPriceTable(changes, catalog));
+    add(phrase("Prices"), ownPriceTable(changes, catalog, currency));
     return sections;
 }
 
-Table refreshTable(const Refresh& refresh) {
+Table refreshTable(const Refresh& refresh, const Currency& currency) {
     const auto useText = [](bool included) { return included ? phrase("yes") : phrase("no"); };
     Table table{{{phrase("Take")}, {phrase("Type")}, {phrase("Change")}, {phrase("Flag")}}};
     for (const MachineUpdate& update : refresh.machines)
@@ -149,8 +160,8 @@ Table refreshTable(const Refresh& refresh) {
     for (const PriceUpdate& update : refresh.prices) {
         table.rows.push_back({useText(update.included), update.key.instance, update.key.region,
                               displayName(update.key.pricing),
-                              update.before ? formatHourly(*update.before) : std::string(noFigure),
-                              formatHourly(update.after.perHour), changeText(update), update.flag});
+                              update.before ? formatHourly(*update.before, currency) : std::string(noFigure),
+                              formatHourly(update.after.perHour, currency), changeText(update), update.flag});
     }
     return table;
 }

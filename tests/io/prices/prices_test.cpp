@@ -92,6 +92,30 @@ TEST(PriceTable, ReadsTablesAsPeopleSaveThem) {
                     .quotes.contains({"g5.xlarge", "eu-west-1", Pricing::ThreeYears}));
 }
 
+TEST(PriceTable, ConvertsTheUsersCurrencyAndLeavesDollarsAlone) {
+    const SheetHints euros{.currency = {"EUR", 0.8}};
+    for (const char* text : {
+             "instance,Price (EUR)\ng4dn.xlarge,0.4\n",
+             "instance;€/h\ng4dn.xlarge;0,40\n",
+             "instance;price\ng4dn.xlarge;0,40 €\n",
+             "instance;price\ng4dn.xlarge;0,40 \x80\n",
+             "instance,price\ng4dn.xlarge,€0.40\n",
+             "instance,price\ng4dn.xlarge,EUR 0.40/h\n",
+             "instance\tcurrency\tprice\ng4dn.xlarge\tEUR\t0.4\n",
+             "instance,price\ng4dn.xlarge,0.4\n",
+             "instance,monthly cost (eur)\ng4dn.xlarge,292\n",
+             "instance,Price (USD)\ng4dn.xlarge,0.5\n",
+             "instance,price\ng4dn.xlarge,$0.50\n",
+             "instance,price,currency\ng4dn.xlarge,0.5,USD\ng5.xlarge,1,EUR\n",
+         })
+        EXPECT_EQ(sheetOf(text, euros).quotes.at({"g4dn.xlarge", "us-east-1"}).perHour.value, 0.5) << text;
+    for (const char* text : {"instance,Price (GBP)\ng4dn.xlarge,0.4\n", "instance,price\ng4dn.xlarge,0.4 £\n",
+                             "instance,price,currency\ng4dn.xlarge,0.4,CHF\n"})
+        EXPECT_THAT([&] { return sheetOf(text, euros); }, isRefusedWith("exchange rate")) << text;
+    const PriceSheet lists = sheetOf(priceFixture("prices/skypilot-gcp.csv"), euros);
+    EXPECT_EQ(lists.quotes.at({"a2-highgpu-2g", "us-central1"}).perHour.value, 7.5) << "SkyPilot lists dollars";
+}
+
 TEST(PriceTable, ReadsASpreadsheetsDateSerials) {
     // Day 45,658 is 1 January 2025, and 12 May 2026 is 496 days later.
     for (const char* text :

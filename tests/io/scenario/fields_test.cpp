@@ -88,6 +88,7 @@ TEST(ScenarioFields, GiveTheSchema) {
 Scenario withFieldAt(const ScenarioField& field, const FieldValue& value) {
     Scenario scenario = referenceScenario();
     scenario.traffic.peak = limits::maxRate;
+    scenario.currency.code = "EUR"; // The dollar has only one rate.
     field.member.set(scenario, value);
     return scenario;
 }

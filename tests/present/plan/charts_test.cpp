@@ -144,7 +144,7 @@ TEST(Options, TheParetoFrontHoldsOnlyWhatNothingBeats) {
 TEST(Options, AFleetThatCannotHoldTheModelHasNoPrice) {
     const std::vector options = {optionAt(0.5, 5, Shortfall::Memory)};
     const std::vector<std::string> row = optionsTable(referenceScenario(), options).table.rows.at(0);
-    EXPECT_EQ(row.at(0), options[0].servers().instance().name);
+    EXPECT_EQ(row.at(2), options[0].servers().instance().name);
     EXPECT_THAT(row, testing::Each(testing::Not(HasSubstr("$"))));
 }
 
