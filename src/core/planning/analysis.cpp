@@ -1,25 +1,37 @@
 #include "core/planning/analysis.h"
 
+#include "core/planning/question.h"
+
 namespace inferplan {
 
-Overview overviewWithoutBreakEven(Planner& planner, const Scenario& scenario) {
-    Overview overview{scenario, planner.compare(scenario)};
-    if (overview.comparison.cpu)
-        overview.cpuLatency = latencyByRate(planner, scenario, overview.comparison.cpu->option);
-    if (overview.comparison.gpu)
-        overview.gpuLatency = latencyByRate(planner, scenario, overview.comparison.gpu->option);
+Overview quickOverview(Planner& planner, const Scenario& scenario) {
+    Overview overview{.comparison = planner.chooseFleets(scenario)};
+    overview.scenario = asPlanned(scenario, overview.comparison);
+    if (const auto& cpu = overview.comparison.cpu; cpu && !cpu->option.run)
+        overview.cpuLatency = latencyByRate(planner, overview.scenario, cpu->option);
+    if (const auto& gpu = overview.comparison.gpu; gpu && !gpu->option.run)
+        overview.gpuLatency = latencyByRate(planner, overview.scenario, gpu->option);
     return overview;
 }
 
+void complete(Planner& planner, Overview& overview, const std::function<bool()>& mustPause) {
+    overview.hasRateLimits = planner.addRateLimits(overview.comparison, overview.scenario, mustPause);
+    if (auto costs = overview.hasRateLimits ? breakEven(planner, overview.scenario, mustPause) : std::nullopt) {
+        overview.breakEven = std::move(*costs);
+        overview.hasBreakEven = true;
+    }
+}
+
 Overview overviewOf(Planner& planner, const Scenario& scenario) {
-    Overview overview = overviewWithoutBreakEven(planner, scenario);
-    overview.breakEven = breakEven(planner, scenario);
-    overview.hasBreakEven = true;
+    Overview overview = quickOverview(planner, scenario);
+    complete(planner, overview);
     return overview;
 }
 
 Alternatives alternativesTo(Planner& planner, const Scenario& scenario, const Progress& progress) {
-    return {planner.rankOptions(scenario, progress), sensitivities(planner, scenario)};
+    // The sensitivities ask which side is the cheaper for a given traffic, which only one question leaves open.
+    return {planner.rankOptions(scenario, progress),
+            asksWhatMoneyCarries(scenario) ? std::vector<Sensitivity>() : sensitivities(planner, scenario)};
 }
 
 } // namespace inferplan

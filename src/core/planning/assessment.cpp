@@ -6,8 +6,13 @@
 namespace inferplan {
 namespace {
 
-bool isOverCpuLimit(const Job& job, const Fleet& fleet) {
-    return cpuBusy(job, fleet) > job.target.cpuLimit * (1 + 1e-9);
+Shortfall shortfallByLimits(const Job& job, const Fleet& fleet) {
+    constexpr double rounding = 1 + 1e-9;
+    if (cpuBusy(job, fleet) > job.target.cpuLimit * rounding)
+        return Shortfall::CpuLimit;
+    const Station& model = fleet.path.stations.back();
+    const bool isOver = model.stage == Stage::Gpu && loadAt(job, fleet, model) > job.target.gpuLimit * rounding;
+    return isOver ? Shortfall::GpuLimit : Shortfall::None;
 }
 
 Shortfall shortfallByArithmetic(const Job& job, const Fleet& fleet, double load) {
@@ -22,7 +27,8 @@ Shortfall shortfallByArithmetic(const Job& job, const Fleet& fleet, double load)
 
 bool missesByArithmetic(const Job& job, const Fleet& fleet) {
     return shortfallByArithmetic(job, fleet, bottleneckLoad(job, fleet)) != Shortfall::None ||
-           isOverCpuLimit(job, fleet) || latencyBound(job, fleet) > job.target.latency * (1 + 1e-9);
+           shortfallByLimits(job, fleet) != Shortfall::None ||
+           latencyBound(job, fleet) > job.target.latency * (1 + 1e-9);
 }
 
 Shortfall shortfallWhenRunning(const Job& job, const Fleet& fleet, const FleetRun& run) {
@@ -30,7 +36,7 @@ Shortfall shortfallWhenRunning(const Job& job, const Fleet& fleet, const FleetRu
         return Shortfall::Latency;
     if (run.queue->dropShare > 1 - job.target.percentile)
         return Shortfall::Drops;
-    return isOverCpuLimit(job, fleet) ? Shortfall::CpuLimit : Shortfall::None;
+    return shortfallByLimits(job, fleet);
 }
 
 Assessment assessWith(const Job& job, const Fleet& fleet, bool mayGiveUp) {

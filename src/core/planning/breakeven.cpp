@@ -1,7 +1,8 @@
 #include "core/planning/breakeven.h"
 
-#include "core/planning/sidesearch.h"
+#include "core/planning/preference.h"
 #include "core/planning/workspace.h"
+#include "core/scenario/edits.h"
 
 #include <cmath>
 
@@ -18,11 +19,11 @@ PerSecond rateAt(int step) {
     return {std::pow(10.0, static_cast<double>(step) / stepsPerDecade)};
 }
 
-PriceCurveKey keyOf(const Scenario& scenario, const SideSearch& search) {
+PriceCurveKey keyOf(const Scenario& scenario, const PreferredSearch& search) {
     PriceCurveKey key{scenario};
     key.scenario.traffic.peak = key.scenario.traffic.average = {};
     key.scenario.batching.maxBatch = 0;
-    for (const Layout& layout : search.layouts)
+    for (const Layout& layout : search.layouts())
         key.layouts.emplace_back(&layout.instance(), layout.precision, layout.coresPerWorker, layout.queue.maxBatch);
     return key;
 }
@@ -39,7 +40,7 @@ public:
 
     std::optional<DollarsPerHour> at(int step) {
         if (!m_known->contains(step)) {
-            m_known->emplace(step, m_search.lowestPrice(m_job.at(rateAt(step))));
+            m_known->emplace(step, m_search.price(m_job.at(rateAt(step))));
             if (m_mustPause && m_mustPause())
                 throw Paused{};
         }
@@ -62,7 +63,7 @@ public:
 
     /// With a point at the scenario's own peak, so that its marker lies on the line.
     [[nodiscard]] std::vector<CostPoint> points() const {
-        std::map<PerSecond, std::optional<DollarsPerHour>> prices{{m_job.traffic.peak, m_search.lowestPrice(m_job)}};
+        std::map<PerSecond, std::optional<DollarsPerHour>> prices{{m_job.traffic.peak, m_search.price(m_job)}};
         for (const auto& [step, price] : m_prices)
             prices.emplace(rateAt(step), price);
         std::vector<CostPoint> points;
@@ -76,7 +77,7 @@ public:
 private:
     const Job& m_job;
     const std::function<bool()>& m_mustPause;
-    SideSearch m_search;
+    PreferredSearch m_search;
     std::shared_ptr<FleetPrices> m_known;
     FleetPrices m_prices; ///< Only those asked for now, so that earlier work never changes the points.
 };
@@ -121,6 +122,8 @@ private:
 };
 
 BreakEven costCurves(Planner& planner, const Scenario& scenario, const std::function<bool()>& mustPause) {
+    if (scenario.goal.kind == GoalKind::Deadline)
+        return {};
     const Job job(planner.workspace(), scenario, Effort::Sketch);
     // The slider's range, widened to whole decades around a peak that lies outside it.
     const double decade = std::log10(scenario.traffic.peak.value);
@@ -139,7 +142,7 @@ BreakEven costCurves(Planner& planner, const Scenario& scenario, const std::func
     result.crossing = CrossingSearch(cpu, gpu).between(first, last);
     result.cpu = cpu.points();
     result.gpu = gpu.points();
-    if (scenario.cpu.precision != Precision::Int8)
+    if (scenario.cpu.precision != Precision::Int8 && allowsEightBit(scenario))
         result.cpuInt8 = sampled(Side::Cpu, Precision::Int8).points();
     return result;
 }

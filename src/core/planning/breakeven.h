@@ -25,7 +25,7 @@ struct Crossing {
 struct BreakEven {
     std::vector<CostPoint> cpu;
     std::vector<CostPoint> gpu;
-    std::vector<CostPoint> cpuInt8;   ///< Empty when the CPU side is pinned to INT8 already.
+    std::vector<CostPoint> cpuInt8;   ///< It is empty when INT8 is pinned already, or is not allowed.
     std::optional<Crossing> crossing; ///< Empty when one side is the cheaper at every rate.
 };
 

@@ -47,6 +47,20 @@ void setInstance(Scenario& scenario, Side side, std::string instance, const Cata
         scenario.preprocessing.placement = Placement::Cheapest;
 }
 
+void holdFleet(Scenario& scenario, const Option& option) {
+    SideChoice& choice = scenario.side(option.side);
+    choice.instance = option.servers().instance().name;
+    choice.precision = option.precision;
+    choice.count = option.servers().count;
+    if (option.side == Side::Cpu)
+        return;
+    const Pool* feeders = option.preprocessingServers();
+    scenario.preprocessing.placement = feeders ? Placement::Gateway : Placement::SameMachine;
+    choice.gatewayCount = feeders ? std::optional(feeders->count) : std::nullopt;
+    if (feeders)
+        scenario.preprocessing.gateway = feeders->instance().name;
+}
+
 void adoptOption(Scenario& scenario, const Option& option, const Catalog& catalog) {
     setInstance(scenario, option.side, option.servers().instance().name, catalog);
     SideChoice& choice = scenario.side(option.side);

@@ -14,6 +14,9 @@ void setMarket(Scenario& scenario, Market market, const Catalog& catalog);
 /// Pins a side to a type, a family or `anyChoice`, and opens up a precision that those machines cannot run.
 void setInstance(Scenario& scenario, Side side, std::string instance, const Catalog& catalog);
 
+/// Pins the option's side to exactly its machines, so that more traffic fills them instead of adding to them.
+void holdFleet(Scenario& scenario, const Option& option);
+
 /// Pins the option's side to its type, precision, batching and preparation. The counts stay open.
 void adoptOption(Scenario& scenario, const Option& option, const Catalog& catalog);
 

@@ -1,7 +1,10 @@
 #include "core/planning/findings.h"
 
+#include "core/estimation/device.h"
 #include "core/hardware/peaks.h"
 #include "core/planning/fleetsearch.h"
+#include "core/planning/question.h"
+#include "core/planning/stations.h"
 
 #include <algorithm>
 #include <cmath>
@@ -14,6 +17,8 @@ constexpr double idleGpuLoad = 0.1;
 constexpr double precariousLoad = 0.92;
 constexpr double noticeableLinkLoad = 0.25;
 constexpr double worthwhileSaving = 0.03;
+constexpr int manyMachines = 50;
+constexpr int fewVcpus = 4;
 constexpr std::chrono::months priceShelfLife{6};
 
 /// Its own vCPUs hold the GPU back, and that costs machines or the target.
@@ -34,6 +39,18 @@ bool leavesTensorCoresIdle(const Option& option) {
     return gpu && option.precision == Precision::Fp32 && gpu->tensorCoresPerSm > 0 && gpuPeak(*gpu, Precision::Fp16);
 }
 
+bool hasManySmallMachines(const Option& option) {
+    return std::ranges::any_of(option.pools, [](const Pool& pool) {
+        return pool.count > manyMachines && !pool.instance().gpu && pool.instance().vcpus <= fewVcpus;
+    });
+}
+
+/// The GPU machines' own spare vCPUs could do all that the preprocessing servers do.
+bool hasIdlePreprocessing(const Scenario& scenario, const Option& option) {
+    const double spare = spareVcpus(option.servers().instance()) * option.serving;
+    return option.preprocessingServers() != nullptr && option.preprocessVcpus <= spare * scenario.target.cpuLimit / 2;
+}
+
 std::vector<Concern> concernsAbout(const Scenario& scenario, const Comparison& comparison, const Option& option) {
     const bool chosen = comparison.recommended == option.side;
     const bool onCpu = option.side == Side::Cpu;
@@ -48,13 +65,16 @@ std::vector<Concern> concernsAbout(const Scenario& scenario, const Comparison& c
         {Concern::MissesTarget, !option.meetsTarget() && !explained},
         {Concern::StarvedGpu, starved},
         {Concern::FloatTensors, floats},
-        {Concern::NearLimit, option.meetsTarget() && highestLoad(option) > precariousLoad},
+        {Concern::NearLimit,
+         scenario.goal.kind == GoalKind::Size && option.meetsTarget() && highestLoad(option) > precariousLoad},
         {Concern::Fp32OnTensorCores, leavesTensorCoresIdle(option)},
         {Concern::Int8WithoutVnni,
          onCpu && option.precision == Precision::Int8 && !option.servers().instance().cpu->int8OpsPerCycle},
         {Concern::AccuracyCheck, option.meetsTarget() && needsAccuracyCheck(option.precision)},
         {Concern::Estimated, chosen && comparison.verdict != Verdict::Tie && option.service.basis == Basis::Estimated},
-        {Concern::IdleGpu, !onCpu && option.meetsTarget() && averageLoad(scenario, option) < idleGpuLoad},
+        {Concern::IdleGpu, !onCpu && option.meetsTarget() && !option.run && averageLoad(option) < idleGpuLoad},
+        {Concern::ManyMachines, option.meetsTarget() && hasManySmallMachines(option)},
+        {Concern::IdlePreprocessing, option.meetsTarget() && hasIdlePreprocessing(scenario, option)},
         {Concern::Extrapolated, isExtrapolated(option)},
     };
     std::vector<Concern> concerns;
@@ -69,7 +89,7 @@ bool catalogDoesBetter(const Comparison& comparison, std::span<const Option> opt
     if (options.empty() || !options.front().meetsTarget())
         return false;
     return !comparison.recommended ||
-           savingOn(leadingPlan(comparison)->option.cost.perHour, options.front().cost.perHour) > worthwhileSaving;
+           savingOn(averageSpend(leadingPlan(comparison)->option), averageSpend(options.front())) > worthwhileSaving;
 }
 
 bool catalogComesNearer(const Comparison& comparison, std::span<const Option> options) {
@@ -80,6 +100,18 @@ bool catalogComesNearer(const Comparison& comparison, std::span<const Option> op
     return nearest.shortfall != Shortfall::Memory && (leading == nullptr || comesNearer(nearest, leading->option));
 }
 
+/// Returns the best fleet on hardware that the user measured, unless the recommended one is such a fleet.
+std::optional<std::size_t> measuredAlternative(const Scenario& scenario, const Comparison& comparison,
+                                               std::span<const Option> options, const Catalog& catalog) {
+    const auto qualifies = [&](const Option& option) {
+        return option.meetsTarget() && isOnMeasuredHardware(scenario.model, option, catalog);
+    };
+    const auto best = std::ranges::find_if(options, qualifies);
+    if (best == options.end() || (comparison.recommended && qualifies(leadingPlan(comparison)->option)))
+        return std::nullopt;
+    return best - options.begin();
+}
+
 bool pricesAreOld(const Comparison& comparison, Pricing pricing, std::chrono::year_month_day today) {
     const std::string oldest = oldestPriceDate(comparison, pricing);
     return !oldest.empty() && oldest < isoDate(today - priceShelfLife);
@@ -88,7 +120,7 @@ bool pricesAreOld(const Comparison& comparison, Pricing pricing, std::chrono::ye
 } // namespace
 
 std::vector<Finding> findingsIn(const Scenario& scenario, const Comparison& comparison, std::span<const Option> options,
-                                std::chrono::year_month_day today) {
+                                const Catalog& catalog, std::chrono::year_month_day today) {
     std::vector<Finding> findings;
     for (const Side side : {Side::Gpu, Side::Cpu}) {
         if (const auto& plan = comparison.side(side)) {
@@ -96,12 +128,19 @@ std::vector<Finding> findingsIn(const Scenario& scenario, const Comparison& comp
                 findings.push_back({concern, side});
         }
     }
-    if (scenario.target.spares == 0)
+    const bool hasDeadline = scenario.goal.kind == GoalKind::Deadline;
+    if (scenario.target.spares == 0 && !hasDeadline)
         findings.push_back({Concern::NoSpare});
-    if (catalogDoesBetter(comparison, options))
-        findings.push_back({Concern::CheaperOption});
-    if (catalogComesNearer(comparison, options))
-        findings.push_back({Concern::NearestOption});
+    const std::optional<std::size_t> measured = measuredAlternative(scenario, comparison, options, catalog);
+    if (measured)
+        findings.push_back({Concern::MeasuredOption, std::nullopt, measured});
+    // With no fleet within a budget, the ranking has no traffic to go by.
+    const bool isRanked = comparison.recommended || !asksWhatMoneyCarries(scenario);
+    if (isRanked && measured != 0U && catalogDoesBetter(comparison, options))
+        findings.push_back({Concern::CheaperOption, std::nullopt, 0});
+    if (isRanked && catalogComesNearer(comparison, options))
+        findings.push_back(
+            {Concern::NearestOption, std::nullopt, std::ranges::min_element(options, comesNearer) - options.begin()});
     if (scenario.market.pricing == Pricing::Spot)
         findings.push_back({Concern::SpotPrices});
     if (pricesAreOld(comparison, scenario.market.pricing, today))
@@ -118,6 +157,23 @@ const SidePlan* leadingPlan(const Comparison& comparison) {
         return only ? &*only : nullptr;
     }
     return comesNearer(comparison.cpu->option, comparison.gpu->option) ? &*comparison.cpu : &*comparison.gpu;
+}
+
+bool isOnMeasuredHardware(const ModelProfile& model, const Option& option, const Catalog& catalog) {
+    const Instance& instance = option.servers().instance();
+    const Device device{instance.gpu.get(), instance.gpu ? nullptr : instance.cpu.get()};
+    return option.service.gpuShare == 1 && std::ranges::any_of(model.timings, [&](const Timing& timing) {
+               const std::optional<Device> timed = deviceOfTiming(timing, catalog);
+               return timing.basis == Basis::Measured && timing.precision == option.precision && timed &&
+                      isSameChip(*timed, device);
+           });
+}
+
+bool isGuess(const SidePlan& plan) {
+    constexpr double wideRange = 1.6;
+    const ServiceCurve& service = plan.option.service;
+    const bool movesTheCost = !plan.range || plan.range->high != plan.range->low;
+    return service.basis == Basis::Estimated && service.highFactor / service.lowFactor > wideRange && movesTheCost;
 }
 
 double savingOn(DollarsPerHour dearer, DollarsPerHour cheaper) {

@@ -10,6 +10,7 @@ namespace inferplan {
 /// Something in a plan that its reader should know, the most important first.
 enum class Concern {
     MissesTarget,
+    MeasuredOption,
     StarvedGpu,
     FloatTensors,
     NearLimit,
@@ -19,6 +20,8 @@ enum class Concern {
     AccuracyCheck,
     Estimated,
     CheaperOption,
+    ManyMachines,
+    IdlePreprocessing,
     NearestOption,
     IdleGpu,
     Extrapolated,
@@ -29,19 +32,22 @@ enum class Concern {
 template <>
 struct EnumNames<Concern> {
     static constexpr std::string_view names[] = {
-        "misses-target",        "starved-gpu",       "float-tensors",  "near-limit",  "no-spare",
-        "fp32-on-tensor-cores", "int8-without-vnni", "accuracy-check", "estimated",   "cheaper-option",
-        "nearest-option",       "idle-gpu",          "extrapolated",   "spot-prices", "old-prices"};
+        "misses-target",  "measured-option",      "starved-gpu",        "float-tensors",  "near-limit",
+        "no-spare",       "fp32-on-tensor-cores", "int8-without-vnni",  "accuracy-check", "estimated",
+        "cheaper-option", "many-machines",        "idle-preprocessing", "nearest-option", "idle-gpu",
+        "extrapolated",   "spot-prices",          "old-prices"};
 };
 
 struct Finding {
     Concern concern = Concern::MissesTarget;
-    std::optional<Side> side; ///< Empty for one about the whole plan.
+    std::optional<Side> side;          ///< Empty for one about the whole plan.
+    std::optional<std::size_t> option; ///< This is the place in the ranking of the option that it proposes.
 };
 
 /// `options` is the catalog's ranking, or empty while it is not known.
 [[nodiscard]] std::vector<Finding> findingsIn(const Scenario& scenario, const Comparison& comparison,
-                                              std::span<const Option> options, std::chrono::year_month_day today);
+                                              std::span<const Option> options, const Catalog& catalog,
+                                              std::chrono::year_month_day today);
 
 [[nodiscard]] constexpr Side otherSide(Side side) {
     return side == Side::Cpu ? Side::Gpu : Side::Cpu;
@@ -49,6 +55,12 @@ struct Finding {
 
 /// The side to rent or, when neither meets the target, the one that comes nearer. Null when neither has a plan.
 [[nodiscard]] const SidePlan* leadingPlan(const Comparison& comparison);
+
+/// Whether the user has timed the model on the chip that runs it here, in that precision.
+[[nodiscard]] bool isOnMeasuredHardware(const ModelProfile& model, const Option& option, const Catalog& catalog);
+
+/// Whether a side's size rests on batch times so uncertain that its cost is known only roughly.
+[[nodiscard]] bool isGuess(const SidePlan& plan);
 
 /// The share of the dearer price that the cheaper one saves.
 [[nodiscard]] double savingOn(DollarsPerHour dearer, DollarsPerHour cheaper);

@@ -9,10 +9,6 @@
 namespace inferplan {
 namespace {
 
-bool usesCpus(Stage stage) {
-    return stage == Stage::Preprocessing || stage == Stage::Cpu;
-}
-
 /// Each period's requests arrive within the first `share` of it.
 struct Burst {
     Seconds period;
@@ -40,6 +36,8 @@ int machinesToCarry(const Job& job, PerSecond perMachine) {
 }
 
 int minMachinesAt(const Job& job, Stage stage, PerSecond throughput, double maxLoad) {
+    if (stage == Stage::Gpu)
+        maxLoad = std::min(maxLoad, job.target.gpuLimit);
     const int withSpares =
         std::min(limits::maxMachines, job.target.spares + machinesToCarry(job, throughput * maxLoad));
     return usesCpus(stage) ? std::max(withSpares, machinesToCarry(job, throughput * job.target.cpuLimit)) : withSpares;

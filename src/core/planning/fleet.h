@@ -31,14 +31,19 @@ struct Fleet {
 /// Lists each stage once. Of the two ends of the network it gives the fuller.
 [[nodiscard]] std::vector<StageLoad> stageLoads(const Job& job, const Fleet& fleet);
 
+/// The CPU limit applies to these stages.
+[[nodiscard]] constexpr bool usesCpus(Stage stage) {
+    return stage == Stage::Preprocessing || stage == Stage::Cpu;
+}
+
 /// How busy the CPUs that preprocess or infer are at the peak, with no machine lost.
 [[nodiscard]] double cpuBusy(const Job& job, const Fleet& fleet);
 
 /// How long the request at the target's percentile of a burst takes, if a station of this load drains it as a fluid.
 [[nodiscard]] Seconds burstDrainTime(const Job& job, double load);
 
-// These give the fewest machines, spares included, that stay within `maxLoad` and the CPU limit, and drain a burst in
-// time. Latency may call for more.
+// These give the fewest machines, spares included, that stay within `maxLoad` and the limits on load, and drain a burst
+// in time. Latency may call for more.
 
 [[nodiscard]] int minMachines(const Job& job, std::span<const Station> stations, double maxLoad = highestResolvedLoad);
 [[nodiscard]] int minServers(const Job& job, const Layout& layout, double maxLoad = highestResolvedLoad);

@@ -1,5 +1,6 @@
 #include "core/planning/fleetsearch.h"
 
+#include "core/planning/preference.h"
 #include "core/planning/stations.h"
 
 #include <algorithm>
@@ -179,6 +180,38 @@ std::optional<Assessment> FleetSearch::cheapest(std::span<const Layout> layouts,
     return best;
 }
 
+std::optional<Assessment> FleetSearch::simplest(std::span<const Layout> layouts) const {
+    std::optional<Assessment> best = cheapest(layouts, Ties::Ignore);
+    if (!best)
+        return best;
+    const DollarsPerHour ceiling = best->fleet.price() * simplicityAllowance;
+    const auto rankOf = [](const Fleet& fleet) { return std::pair(complexityOf(fleet.pools), fleet.price()); };
+    // Sizing only adds machines, so a fleet at its smallest ranks at least as well as it ever will.
+    std::vector<Fleet> smallest;
+    for (const Layout& layout : layouts) {
+        if (costsLess(ceiling, minPrice(layout)))
+            continue;
+        const int servers = serversFor(layout);
+        if (layout.preprocessesItself)
+            smallest.emplace_back(m_job, layout, servers);
+        for (const Pool& feeder : feedersOf(layout)) {
+            const Pool pools[] = {{layout.offer, servers}, feeder};
+            if (!costsLess(ceiling, pools[0].price() + feeder.price()) &&
+                complexityOf(pools) < complexityOf(best->fleet.pools))
+                smallest.emplace_back(m_job, layout, servers, &feeder);
+        }
+    }
+    std::ranges::stable_sort(smallest, {}, rankOf);
+    for (const Fleet& fleet : smallest) {
+        if (rankOf(fleet) >= rankOf(best->fleet))
+            break;
+        if (auto found = cheapestCounts(m_job, fleet, m_counts, ceiling);
+            found && rankOf(found->fleet) < rankOf(best->fleet))
+            best = std::move(found);
+    }
+    return best;
+}
+
 std::optional<Option> FleetSearch::nearest(const Job& job, std::span<const Layout> layouts) const {
     // An open count is sized to leave little queueing, so that what remains is the machine's own slowness.
     const bool isPinned = m_counts[modelPool].has_value();
@@ -237,6 +270,8 @@ std::optional<Option> FleetSearch::confirmed(std::span<const Layout> layouts) co
     if (best) {
         std::optional<Assessment> leader = cheapestCounts(job, best->fleet, m_counts);
         best = careful.cheapest(layouts, Ties::Ignore, std::move(leader));
+    } else if (m_counts[modelPool]) { // A fleet at the edge of its target can fail a short run and pass a long one.
+        best = careful.cheapest(layouts, Ties::Ignore);
     }
     if (best)
         return optionFrom(job, *best);
@@ -248,11 +283,12 @@ bool comesNearer(const Option& a, const Option& b) {
     const auto distance = [](const Option& option) {
         const bool fits = option.shortfall != Shortfall::Memory;
         const bool runs = fits && option.latency && option.shortfall != Shortfall::NearLimit;
-        const bool latencyIsFine = option.shortfall == Shortfall::CpuLimit || option.meetsTarget();
+        const bool latencyIsFine =
+            option.shortfall == Shortfall::CpuLimit || option.shortfall == Shortfall::GpuLimit || option.meetsTarget();
         double excess = fits ? highestLoad(option) : memoryLoad(option.memory);
-        if (runs)
+        if (runs && option.shortfall != Shortfall::GpuLimit)
             excess = latencyIsFine ? option.cpuBusy : option.latency->atTarget.value;
-        return std::tuple(!option.meetsTarget(), !fits, !runs, !latencyIsFine, excess, option.cost.perHour);
+        return std::tuple(!option.meetsTarget(), !fits, !runs, !latencyIsFine, excess, option.cost.perMonth);
     };
     return distance(a) < distance(b);
 }

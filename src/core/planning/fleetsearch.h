@@ -25,6 +25,9 @@ public:
     [[nodiscard]] std::optional<Assessment> cheapest(std::span<const Layout> layouts, Ties ties,
                                                      std::optional<Assessment> best = std::nullopt) const;
 
+    /// Returns the simplest of the fleets that cost little more than the cheapest, as preference.h defines both.
+    [[nodiscard]] std::optional<Assessment> simplest(std::span<const Layout> layouts) const;
+
     /// Returns the cheapest fleet, or else the nearest. It is empty only when there is nothing to try.
     [[nodiscard]] std::optional<Option> screened(std::span<const Layout> layouts) const;
     /// The same, but every fleet that could win is judged at full effort.

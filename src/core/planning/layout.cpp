@@ -4,6 +4,7 @@
 #include "core/planning/stations.h"
 #include "core/planning/workspace.h"
 
+#include "core/estimation/device.h"
 #include <algorithm>
 #include <cmath>
 #include <set>
@@ -30,11 +31,20 @@ Layout finished(Layout layout) {
     return layout;
 }
 
-void setWorkers(Layout& layout, int workers, Seconds extraPerItem, const LayoutRules& rules) {
+/// Where a model has a figure that was taken through a server, a bare engine's figure on another GPU would win for
+/// leaving the server out. So its slow end is stretched by as much as the server's figure exceeds its own engine's.
+double slowFactorOf(const Job& job, const Layout& layout, const LayoutRules& rules) {
     const ServiceCurve& service = *layout.service;
+    const bool isUnlike =
+        rules.isProven && layout.instance().gpu && !service.includesServer() && service.basis != Basis::Measured;
+    return service.highFactor * (isUnlike ? job.curves->serverFactor() : 1);
+}
+
+void setWorkers(const Job& job, Layout& layout, int workers, Seconds extraPerItem, const LayoutRules& rules) {
+    layout.slowFactor = slowFactorOf(job, layout, rules);
     layout.timeFactor = rules.times.factor;
     if (rules.times.end != TimeChoice::End::Likely)
-        layout.timeFactor *= rules.times.end == TimeChoice::End::Fast ? service.lowFactor : service.highFactor;
+        layout.timeFactor *= rules.times.end == TimeChoice::End::Fast ? layout.service->lowFactor : layout.slowFactor;
     layout.extraPerItem = extraPerItem;
     const Batching& batching = rules.batching;
     layout.queue = {.curve = fullBatchCurve(layout),
@@ -59,6 +69,10 @@ std::vector<int> gpuBatchLimits(const Job& job, const Layout& layout, const Layo
         return sizes;
     QueueSpec widest = layout.queue;
     widest.maxBatch = std::clamp(largestBatchOf(layout), 1, limits::maxSearchedBatch);
+    if (const auto known = layout.service->curve.knownUpTo(); known && rules.isProven) {
+        widest.maxBatch = std::min(widest.maxBatch, *known);
+        sizes.front() = std::min(sizes.front(), *known);
+    }
     // Past the first limit whose full batch is late, a higher one changes only batches that are late in any case.
     int size = 1;
     for (; size < widest.maxBatch && widest.curve.time(size) <= job.target.latency; size *= 2)
@@ -109,7 +123,7 @@ std::vector<Layout> gpuLayouts(const Job& job, Layout base, const LayoutRules& r
     const Seconds copies = base.service->includesTransfers
                                ? Seconds{}
                                : (job.tensor + outputBytes(model)) / (pcieBandwidth(instance) * share);
-    setWorkers(base, std::max(1, static_cast<int>(instance.gpuCount)), copies, rules);
+    setWorkers(job, base, std::max(1, static_cast<int>(instance.gpuCount)), copies, rules);
     base.memory = memoryFit(model, base.precision, instance.gpu->memory * share);
 
     std::vector<Layout> layouts;
@@ -140,6 +154,25 @@ std::set<int> workerSizes(const ModelProfile& model, int cores) {
     return sizes;
 }
 
+/// CPUs have two common runtimes, whose batch times rest on very different evidence.
+std::shared_ptr<const ServiceCurve> cpuCurve(const Job& job, const Device& device, Precision precision,
+                                             const LayoutRules& rules) {
+    std::shared_ptr<const ServiceCurve> best = job.curves->on(device, precision, rules.runtime);
+    const auto isMeasuredOnCpu = [&job](const Timing& timing) {
+        const std::optional<Device> timed = deviceOfTiming(timing, job.workspace->catalog());
+        return timing.basis == Basis::Measured && timed && timed->gpu == nullptr;
+    };
+    // The runtime that the user measured is the default already.
+    if (!best || rules.runtime || !rules.isProven || std::ranges::any_of(job.curves->model().timings, isMeasuredOnCpu))
+        return best;
+    for (const Runtime runtime : {Runtime::OpenVino, Runtime::OnnxRuntime}) {
+        const auto other = job.curves->on(device, precision, runtime);
+        if (other && std::pair(other->basis, other->highFactor) < std::pair(best->basis, best->highFactor))
+            best = other;
+    }
+    return best;
+}
+
 std::vector<Layout> cpuLayouts(const Job& job, Layout base, const LayoutRules& rules) {
     constexpr double worthwhileGain = 1.05; // Batching on a CPU mostly just adds latency.
     const Instance& instance = base.instance();
@@ -150,11 +183,11 @@ std::vector<Layout> cpuLayouts(const Job& job, Layout base, const LayoutRules& r
     std::vector<Layout> layouts;
     for (const int cores : workerSizes(model, instance.physicalCores())) {
         base.coresPerWorker = cores;
-        base.service = job.curves->on({.cpu = instance.cpu.get(), .cores = cores}, base.precision, rules.runtime);
+        base.service = cpuCurve(job, {.cpu = instance.cpu.get(), .cores = cores}, base.precision, rules);
         if (!base.service)
             continue;
-        setWorkers(base, instance.physicalCores() / cores, preprocessingOnWorker(job.preprocessing, instance, cores),
-                   rules);
+        setWorkers(job, base, instance.physicalCores() / cores,
+                   preprocessingOnWorker(job.preprocessing, instance, cores), rules);
         base.stationsAhead = shared(cpuMachineStations(job, instance, cores));
         PerSecond best;
         for (int size = 1; size / 2 < ceiling; size *= 2) {
@@ -169,6 +202,13 @@ std::vector<Layout> cpuLayouts(const Job& job, Layout base, const LayoutRules& r
 }
 
 } // namespace
+
+LayoutRules layoutRules(const Scenario& scenario, std::optional<Runtime> runtime) {
+    return {.batching = scenario.batching,
+            .runtime = runtime,
+            .placement = scenario.preprocessing.placement,
+            .isProven = scenario.search.prefer == Preference::Proven};
+}
 
 std::vector<Layout> layoutsFor(const Job& job, const Offer& offer, Precision precision, const LayoutRules& rules) {
     if (!canRun(*offer.instance, precision))

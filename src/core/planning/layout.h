@@ -15,6 +15,7 @@ struct Layout {
     std::shared_ptr<const std::vector<Station>> stationsAhead;
     std::shared_ptr<const ServiceCurve> service;
     double timeFactor = 1; ///< The service's times are multiplied by this, to plan at an end of their range.
+    double slowFactor = 1; ///< This is the factor at the slow end of that range.
     Seconds extraPerItem;  ///< Copies over PCIe that the timing left out, or a CPU worker's share of preprocessing.
     QueueSpec queue;       ///< Its curve follows from the three members above and the batch limit.
     MemoryFit memory;
@@ -43,7 +44,12 @@ struct LayoutRules {
     TimeChoice times;
     /// Automatic batching then also tries delays, which seldom help, and every limit however slow it is to judge.
     bool isThorough = false;
+    /// The planner then takes the runtime with the best evidence, and chooses no batch limit beyond the known timings.
+    bool isProven = false;
 };
+
+/// Returns the rules that a scenario sets for a side, at the likely batch times.
+[[nodiscard]] LayoutRules layoutRules(const Scenario& scenario, std::optional<Runtime> runtime);
 
 /// Empty when the machine cannot run the precision. Layouts that do not fit are kept only when none does.
 [[nodiscard]] std::vector<Layout> layoutsFor(const Job& job, const Offer& offer, Precision precision,

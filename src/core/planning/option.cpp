@@ -1,9 +1,25 @@
 #include "core/planning/option.h"
 
+#include "core/planning/assessment.h"
+
 #include <algorithm>
 #include <cmath>
 
 namespace inferplan {
+
+DollarsPerHour averageSpend(const Option& option) {
+    return option.run ? DollarsPerHour{option.cost.perMonth.value / inHours(billingMonth)} : option.cost.perHour;
+}
+
+void addIdlePool(Option& option, const Pool& pool) {
+    Cost& cost = option.cost;
+    option.pools.push_back(pool);
+    cost.perHour += pool.price();
+    cost.perMonth = cost.perHour * billingMonth;
+    cost.perItem = costPerItem(cost.perHour, option.average);
+    cost.perMillion = costPerMillion(cost.perHour, option.average);
+    cost.byPricing = {};
+}
 
 const StageLoad* stageOf(const Option& option, Stage stage) {
     const auto found = std::ranges::find(option.stages, stage, &StageLoad::stage);
@@ -30,8 +46,8 @@ const StageLoad* narrowestLink(const Option& option) {
     return !network || (pcie && pcie->capacity < network->capacity) ? pcie : network;
 }
 
-double averageLoad(const Scenario& scenario, const Option& option) {
-    return scenario.traffic.average / (option.stability.maxThroughput * option.servers().count);
+double averageLoad(const Option& option) {
+    return option.average / (option.stability.maxThroughput * option.servers().count);
 }
 
 bool isExtrapolated(const Option& option) {

@@ -33,12 +33,13 @@ enum class Shortfall {
     Drops,    ///< The queue limit drops more requests than the percentile allows to be late.
     CpuLimit, ///< CPUs are busier than the target allows.
     GpuLimit, ///< GPUs use more of their capacity than the target allows.
+    Deadline, ///< A job finishes too late.
 };
 
 template <>
 struct EnumNames<Shortfall> {
-    static constexpr std::string_view names[] = {"none",    "memory", "no-spare",  "unstable", "near-limit",
-                                                 "latency", "drops",  "cpu-limit", "gpu-limit"};
+    static constexpr std::string_view names[] = {"none",    "memory", "no-spare",  "unstable",  "near-limit",
+                                                 "latency", "drops",  "cpu-limit", "gpu-limit", "deadline"};
 };
 
 /// From a request's arrival at the fleet to its answer, at the peak with the spares lost.
@@ -103,6 +104,11 @@ struct Option {
     [[nodiscard]] bool meetsTarget() const { return shortfall == Shortfall::None; }
 };
 
+/// The monthly cost spread over every hour of the month. It is the hourly price, unless the fleet runs only at times.
+[[nodiscard]] DollarsPerHour averageSpend(const Option& option);
+/// Adds machines that are paid for but have nothing to do, as preprocessing servers for a model that needs none.
+void addIdlePool(Option& option, const Pool& pool);
+
 /// Returns null for a stage that the fleet does not have.
 [[nodiscard]] const StageLoad* stageOf(const Option& option, Stage stage);
 /// The stage that runs the model.
@@ -114,7 +120,7 @@ struct Option {
 /// Returns the network or PCIe, whichever carries less, or null when the fleet has neither stage.
 [[nodiscard]] const StageLoad* narrowestLink(const Option& option);
 /// The share of the capacity of all the servers, spares included, that the average traffic uses.
-[[nodiscard]] double averageLoad(const Scenario& scenario, const Option& option);
+[[nodiscard]] double averageLoad(const Option& option);
 /// Whether the batch limit, or the batch that forms, lies outside the known timings.
 [[nodiscard]] bool isExtrapolated(const Option& option);
 

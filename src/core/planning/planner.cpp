@@ -1,7 +1,13 @@
 #include "core/planning/planner.h"
 
+#include "core/planning/budget.h"
+#include "core/planning/deadline.h"
+#include "core/planning/decision.h"
+#include "core/planning/preference.h"
+#include "core/planning/question.h"
 #include "core/planning/ranking.h"
-#include "core/planning/sidesearch.h"
+#include "core/planning/ratelimit.h"
+#include "core/planning/today.h"
 #include "core/planning/workspace.h"
 
 #include <algorithm>
@@ -15,61 +21,33 @@ std::optional<CostRange> costRange(const Job& job, const Scenario& scenario, con
     choice.precision = option.precision;
     if (choice.instance == anyChoice)
         choice.instance = option.servers().instance().family;
-    const auto priceAt = [&](TimeChoice::End end) {
-        return SideSearch(job, scenario, option.side, choice, {end}).lowestPrice(job);
+    const auto priceAt = [&](TimeChoice::End end) -> std::optional<DollarsPerHour> {
+        const SideSearch search(job, scenario, option.side, choice, {end});
+        if (!option.run)
+            return search.lowestPrice(job);
+        const std::optional<Option> fleet = fleetForDeadline(job, scenario, search.layouts, search.rules);
+        return fleet && fleet->meetsTarget() ? std::optional(averageSpend(*fleet)) : std::nullopt;
     };
     const std::optional<DollarsPerHour> low = priceAt(TimeChoice::End::Fast);
     if (!option.meetsTarget())
         return low ? std::optional(CostRange{*low}) : std::nullopt;
-    const DollarsPerHour likely = option.cost.perHour;
+    const DollarsPerHour likely = averageSpend(option);
     const std::optional<DollarsPerHour> high = priceAt(TimeChoice::End::Slow);
     return CostRange{std::min(likely, low.value_or(likely)), high ? std::optional(std::max(likely, *high)) : high};
 }
 
 std::optional<SidePlan> planSide(const Job& job, const Scenario& scenario, Side side) {
-    const SideSearch search(job, scenario, side, scenario.side(side));
-    std::optional<Option> option = FleetSearch(job, search.rules).confirmed(search.layouts);
+    std::optional<Option> option;
+    if (scenario.goal.kind == GoalKind::Deadline) {
+        const SideSearch search(job, scenario, side, scenario.side(side));
+        option = fleetForDeadline(job, scenario, search.layouts, search.rules);
+    } else {
+        option = PreferredSearch(job, scenario, side, scenario.side(side)).confirmed(job);
+    }
     if (!option)
         return std::nullopt;
     const std::optional<CostRange> range = costRange(job, scenario, *option);
     return SidePlan{std::move(*option), range};
-}
-
-/// Prices this close would swap with the next price list, however well the model is measured.
-bool isTooCloseToCall(const SidePlan& cheaper, const SidePlan& dearer) {
-    constexpr double samePrice = 1.05;
-    return !cheaper.range->high || *cheaper.range->high >= dearer.range->low ||
-           dearer.option.cost.perHour <= cheaper.option.cost.perHour * samePrice;
-}
-
-Side lessCertainSide(const SidePlan& cpu, const SidePlan& gpu) {
-    const auto doubt = [](const SidePlan& plan) {
-        const ServiceCurve& service = plan.option.service;
-        return std::tuple(service.basis != Basis::Measured, plan.range->high.value_or(anyPrice) - plan.range->low,
-                          service.highFactor / service.lowFactor);
-    };
-    return doubt(cpu) > doubt(gpu) ? Side::Cpu : Side::Gpu;
-}
-
-void giveVerdict(Comparison& comparison) {
-    const auto priceOf = [](const std::optional<SidePlan>& plan) {
-        return plan && plan->option.meetsTarget() ? std::optional(plan->option.cost.perHour) : std::nullopt;
-    };
-    const auto cpuPrice = priceOf(comparison.cpu);
-    const auto gpuPrice = priceOf(comparison.gpu);
-    comparison.recommended = cheaperSide(cpuPrice, gpuPrice);
-    if (!comparison.recommended)
-        return;
-    const bool cpuWins = comparison.recommended == Side::Cpu;
-    comparison.verdict = cpuWins ? Verdict::Cpu : Verdict::Gpu;
-    if (!cpuPrice || !gpuPrice)
-        return;
-    const SidePlan& cpu = *comparison.cpu;
-    const SidePlan& gpu = *comparison.gpu;
-    if (cpuWins ? isTooCloseToCall(cpu, gpu) : isTooCloseToCall(gpu, cpu)) {
-        comparison.verdict = Verdict::Tie;
-        comparison.sideToMeasure = lessCertainSide(cpu, gpu);
-    }
 }
 
 } // namespace
@@ -80,16 +58,47 @@ Planner::Planner(const Catalog& catalog, const Calibration& calibration)
 Planner::~Planner() = default;
 
 Comparison Planner::compare(const Scenario& scenario) {
-    const Job job(*m_workspace, scenario, Effort::Screen);
-    Comparison comparison{.cpu = planSide(job, scenario, Side::Cpu),
-                          .gpu = planSide(job, scenario, Side::Gpu),
-                          .preprocessVcpus = job.preprocessVcpus()};
-    giveVerdict(comparison);
+    Comparison comparison = chooseFleets(scenario);
+    addRateLimits(comparison, scenario);
     return comparison;
 }
 
+Comparison Planner::chooseFleets(const Scenario& asked) {
+    const Scenario scenario = asPlanned(asked, {});
+    const Job job(*m_workspace, scenario, Effort::Screen);
+    const bool carries = asksWhatMoneyCarries(scenario);
+    Comparison comparison{.preprocessVcpus = job.preprocessVcpus()};
+    // What a fleet can carry does not depend on the scenario's peak, so the search for it starts from the lowest.
+    if (std::optional<Option> today = todaysFleet(carries ? job.at(limits::minRate) : job, scenario))
+        comparison.today = carries ? atItsLimit(job, scenario, *today) : SidePlan{std::move(*today)};
+    if (const std::optional<Dollars> budget = budgetOf(scenario, comparison)) {
+        comparison.cpu = planWithinBudget(job, scenario, Side::Cpu, *budget);
+        comparison.gpu = planWithinBudget(job, scenario, Side::Gpu, *budget);
+    } else if (!carries) {
+        comparison.cpu = planSide(job, scenario, Side::Cpu);
+        comparison.gpu = planSide(job, scenario, Side::Gpu);
+    }
+    giveVerdict(comparison, scenario);
+    if (comparison.recommended)
+        comparison.preprocessVcpus = comparison.side(*comparison.recommended)->option.preprocessVcpus;
+    return comparison;
+}
+
+bool Planner::addRateLimits(Comparison& comparison, const Scenario& scenario, const std::function<bool()>& mustPause) {
+    const Job job(*m_workspace, scenario, Effort::Screen);
+    for (std::optional<SidePlan>* plan : {&comparison.gpu, &comparison.cpu, &comparison.today}) {
+        if (!*plan || (*plan)->limit || (*plan)->option.run)
+            continue;
+        (*plan)->limit = rateLimitOf(job, scenario, (*plan)->option, mustPause);
+        if (!(*plan)->limit)
+            return false;
+    }
+    return true;
+}
+
 std::vector<Option> Planner::rankOptions(const Scenario& scenario, const Progress& progress) {
-    return rankCatalog(*m_workspace, scenario, progress);
+    const Comparison comparison = asksWhatMoneyCarries(scenario) ? chooseFleets(scenario) : Comparison{};
+    return rankCatalog(*m_workspace, asPlanned(scenario, comparison), progress);
 }
 
 void Planner::stopOn(std::stop_token token) {

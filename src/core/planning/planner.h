@@ -66,6 +66,12 @@ public:
 
     [[nodiscard]] Comparison compare(const Scenario& scenario);
 
+    // These two steps make up compare(). The window takes them apart, so that it can show the fleets sooner.
+
+    [[nodiscard]] Comparison chooseFleets(const Scenario& asked);
+    /// Works out how much each fleet handles. It returns false when `mustPause` stopped it, and the next call goes on.
+    bool addRateLimits(Comparison& comparison, const Scenario& scenario, const std::function<bool()>& mustPause = {});
+
     /// One option for each instance and precision in the scenario's search scope: those that meet the target first,
     /// cheapest first, and of equal cost the faster first. It uses a second thread.
     [[nodiscard]] std::vector<Option> rankOptions(const Scenario& scenario, const Progress& progress = {});

@@ -1,6 +1,6 @@
 #include "core/planning/ranking.h"
 
-#include "core/planning/sidesearch.h"
+#include "core/planning/deadline.h"
 #include "core/planning/workspace.h"
 
 #include <algorithm>
@@ -17,7 +17,7 @@ using Ranking = std::vector<Option*>;
 void sortOptions(Ranking& ranking) {
     std::ranges::stable_sort(ranking, {}, [](const Option* option) {
         const Seconds latency = option->latency ? option->latency->atTarget : limits::maxTime * 1e6;
-        return std::tuple(!option->meetsTarget(), std::round(option->cost.perHour.value * 1e9), latency);
+        return std::tuple(!option->meetsTarget(), std::round(averageSpend(*option).value * 1e9), latency);
     });
 }
 
@@ -42,9 +42,12 @@ public:
     ScopedSearch(Workspace& workspace, const Scenario& scenario)
         : m_scenario(scenario),
           m_job(workspace, scenario, Effort::Screen),
-          m_fleets(m_job, rulesOf(workspace.catalog(), scenario)) {}
+          m_rules(rulesOf(workspace.catalog(), scenario)),
+          m_fleets(m_job, m_rules) {}
 
     [[nodiscard]] std::optional<Option> screened(const Offer& offer, Precision precision) const {
+        if (m_scenario.goal.kind == GoalKind::Deadline)
+            return fleetForDeadline(m_job, m_scenario, layouts(offer, precision, false), m_rules);
         return m_fleets.screened(layouts(offer, precision, false));
     }
 
@@ -62,16 +65,17 @@ private:
     }
 
     [[nodiscard]] std::vector<Layout> layouts(const Offer& offer, Precision precision, bool isThorough) const {
-        Batching batching = m_scenario.batching;
-        batching.automatic = batching.automatic || !m_scenario.search.keepBatching;
-        const std::optional<Runtime> runtime = m_scenario.side(sideOf(*offer.instance)).runtime;
-        const Placement placement =
-            m_scenario.search.keepPreprocessing ? m_scenario.preprocessing.placement : Placement::Cheapest;
-        return layoutsFor(m_job, offer, precision, {batching, runtime, placement, {}, isThorough});
+        LayoutRules rules = layoutRules(m_scenario, m_scenario.side(sideOf(*offer.instance)).runtime);
+        rules.batching.automatic = rules.batching.automatic || !m_scenario.search.keepBatching;
+        if (!m_scenario.search.keepPreprocessing)
+            rules.placement = Placement::Cheapest;
+        rules.isThorough = isThorough;
+        return layoutsFor(m_job, offer, precision, rules);
     }
 
     const Scenario& m_scenario;
     Job m_job;
+    FleetRules m_rules;
     FleetSearch m_fleets;
 };
 

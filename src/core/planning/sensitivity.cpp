@@ -8,14 +8,18 @@
 namespace inferplan {
 namespace {
 
+TimeChoice::End comparedEnd(const Scenario& scenario) {
+    return scenario.search.prefer == Preference::Proven ? TimeChoice::End::Slow : TimeChoice::End::Likely;
+}
+
 /// Plans both sides again with one input scaled.
 class WhatIf {
 public:
     WhatIf(Workspace& workspace, const Scenario& scenario)
         : m_scenario(scenario),
           m_job(workspace, scenario, Effort::Sketch),
-          m_cpu(m_job, scenario, Side::Cpu, scenario.cpu),
-          m_gpu(m_job, scenario, Side::Gpu, scenario.gpu),
+          m_cpu(m_job, scenario, Side::Cpu, scenario.cpu, {comparedEnd(scenario)}),
+          m_gpu(m_job, scenario, Side::Gpu, scenario.gpu, {comparedEnd(scenario)}),
           m_cpuPrice(m_cpu.lowestPrice(m_job)),
           m_gpuPrice(m_gpu.lowestPrice(m_job)) {}
 
@@ -48,7 +52,8 @@ public:
 
 private:
     [[nodiscard]] std::optional<DollarsPerHour> priceAfresh(const Job& job, Side side, double timeFactor) const {
-        return SideSearch(job, m_scenario, side, m_scenario.side(side), {.factor = timeFactor}).lowestPrice(job);
+        return SideSearch(job, m_scenario, side, m_scenario.side(side), {comparedEnd(m_scenario), timeFactor})
+            .lowestPrice(job);
     }
 
     const Scenario& m_scenario;
@@ -86,6 +91,8 @@ std::optional<double> flipFactor(const WhatIf& whatIf, Input input) {
 } // namespace
 
 std::vector<Sensitivity> sensitivities(Planner& planner, const Scenario& scenario) {
+    if (scenario.goal.kind == GoalKind::Deadline)
+        return {};
     const WhatIf whatIf(planner.workspace(), scenario);
     if (!whatIf.winner())
         return {};

@@ -11,13 +11,14 @@ SideSearch::SideSearch(const Job& job, const Scenario& scenario, Side side, cons
     const Catalog& catalog = job.workspace->catalog();
     rules = side == Side::Gpu ? fleetRules(catalog, scenario.market, scenario.preprocessing, choice)
                               : FleetRules{.counts = {choice.count}};
-    const LayoutRules layoutRules{scenario.batching, choice.runtime, scenario.preprocessing.placement, times,
-                                  job.effort != Effort::Sketch};
+    LayoutRules allowed = layoutRules(scenario, choice.runtime);
+    allowed.times = times;
+    allowed.isThorough = job.effort != Effort::Sketch;
     const std::vector<Precision> precisions =
         choice.precision ? std::vector{*choice.precision} : scenario.search.precisions;
     for (const Offer& offer : offersIn(catalog, scenario.market, side, choice.instance)) {
         for (const Precision precision : precisions)
-            std::ranges::move(layoutsFor(job, offer, precision, layoutRules), std::back_inserter(layouts));
+            std::ranges::move(layoutsFor(job, offer, precision, allowed), std::back_inserter(layouts));
     }
 }
 

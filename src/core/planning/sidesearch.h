@@ -6,6 +6,7 @@ namespace inferplan {
 
 /// Everything that a scenario leaves open on one side, ready to be searched at any traffic.
 struct SideSearch {
+    SideSearch() = default;
     /// `choice` stands in for the scenario's own, so that a sweep can pin or open up parts of it.
     SideSearch(const Job& job, const Scenario& scenario, Side side, const SideChoice& choice, TimeChoice times = {});
 

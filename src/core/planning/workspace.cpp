@@ -35,7 +35,21 @@ Entry& recall(std::list<Entry>& entries, const Matches& matches, const Make& mak
     return entries.front();
 }
 
+template <class Key, class Value>
+std::shared_ptr<Value> recallByKey(std::list<std::pair<Key, std::shared_ptr<Value>>>& entries, Key key) {
+    const auto make = [&key] { return std::pair(std::move(key), std::make_shared<Value>()); };
+    return recall(entries, [&key](const auto& entry) { return entry.first == key; }, make).second;
+}
+
 } // namespace
+
+ModelCurves::ModelCurves(const ModelProfile& model, const Catalog& catalog, const Calibration& calibration)
+    : m_model(model), m_source(model, catalog, calibration) {
+    for (const Timing& timing : model.timings) {
+        if (timing.basis == Basis::Reference)
+            m_serverFactor = std::max(m_serverFactor, ratioToEstimate(timing, model, catalog, calibration).value_or(1));
+    }
+}
 
 std::shared_ptr<const ServiceCurve> ModelCurves::on(const Device& device, Precision precision,
                                                     std::optional<Runtime> runtime) {
@@ -81,8 +95,11 @@ std::shared_ptr<const QueueResult> Workspace::solve(const QueueSystem& system, c
 }
 
 std::shared_ptr<FleetPrices> Workspace::knownPrices(PriceCurveKey key) {
-    const auto make = [&key] { return std::pair(std::move(key), std::make_shared<FleetPrices>()); };
-    return recall(m_priceCurves, [&key](const auto& curve) { return curve.first == key; }, make).second;
+    return recallByKey(m_priceCurves, std::move(key));
+}
+
+std::shared_ptr<RateTrials> Workspace::knownTrials(RateTrialsKey key) {
+    return recallByKey(m_trials, std::move(key));
 }
 
 } // namespace inferplan

@@ -14,15 +14,18 @@ namespace inferplan {
 /// One model's batch times on each device, worked out when they are first asked for.
 class ModelCurves {
 public:
-    ModelCurves(const ModelProfile& model, const Catalog& catalog, const Calibration& calibration)
-        : m_model(model), m_source(model, catalog, calibration) {}
+    ModelCurves(const ModelProfile& model, const Catalog& catalog, const Calibration& calibration);
 
     [[nodiscard]] const ModelProfile& model() const { return m_model; }
     /// Returns null when the device cannot run the precision or the runtime.
     [[nodiscard]] std::shared_ptr<const ServiceCurve> on(const Device& device, Precision precision,
                                                          std::optional<Runtime> runtime);
+    /// How many times as long the model's figure through a server is as a bare engine's on that GPU. It is 1 without
+    /// one.
+    [[nodiscard]] double serverFactor() const { return m_serverFactor; }
 
 private:
+    double m_serverFactor = 1;
     ModelProfile m_model;
     CurveSource m_source;
     std::map<std::tuple<Device, Precision, std::optional<Runtime>>, std::shared_ptr<const ServiceCurve>> m_curves;
@@ -47,6 +50,18 @@ struct PriceCurveKey {
 /// By step of a fixed lattice of rates. Empty where the target cannot be met.
 using FleetPrices = std::map<int, std::optional<DollarsPerHour>>;
 
+/// All that decides which peaks a fleet handles.
+struct RateTrialsKey {
+    Scenario scenario; ///< Its rates are blanked.
+    std::vector<std::pair<const Instance*, int>> pools;
+    Precision precision = Precision::Fp32;
+
+    bool operator==(const RateTrialsKey&) const = default;
+};
+
+/// Whether the target was met, by the layout's index, the peak, and whether the trial was a long run.
+using RateTrials = std::map<std::tuple<std::ptrdiff_t, PerSecond, bool>, bool>;
+
 /// A planner's memory of curves, solved queues and fleet prices. Each is a pure function of its key.
 class Workspace {
 public:
@@ -61,6 +76,7 @@ public:
     [[nodiscard]] std::shared_ptr<const QueueResult> solve(const QueueSystem& system, const QueueEffort& effort);
     /// The prices that earlier callers with the same key have filled in.
     [[nodiscard]] std::shared_ptr<FleetPrices> knownPrices(PriceCurveKey key);
+    [[nodiscard]] std::shared_ptr<RateTrials> knownTrials(RateTrialsKey key);
 
     void stopOn(std::stop_token token) { m_stop = std::move(token); }
     [[nodiscard]] const std::stop_token& stopToken() const { return m_stop; }
@@ -80,6 +96,7 @@ private:
     Memo m_recent;
     Memo m_older;
     std::list<std::pair<PriceCurveKey, std::shared_ptr<FleetPrices>>> m_priceCurves; ///< These are in the same order.
+    std::list<std::pair<RateTrialsKey, std::shared_ptr<RateTrials>>> m_trials;
     std::stop_token m_stop;
 };
 

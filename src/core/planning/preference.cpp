@@ -1,0 +1,49 @@
+#include "core/planning/preference.h"
+
+#include <algorithm>
+
+namespace inferplan {
+
+std::pair<std::size_t, int> complexityOf(std::span<const Pool> pools) {
+    int machines = 0;
+    for (const Pool& pool : pools)
+        machines += pool.count;
+    return {pools.size(), machines};
+}
+
+PreferredSearch::PreferredSearch(const Job& job, const Scenario& scenario, Side side, const SideChoice& choice)
+    : m_likely(job, scenario, side, choice) {
+    if (scenario.search.prefer == Preference::Proven)
+        m_slow.emplace(job, scenario, side, choice, TimeChoice{TimeChoice::End::Slow});
+}
+
+std::optional<SideSearch> PreferredSearch::provenPart(const Job& job) const {
+    const auto chosen = m_slow ? FleetSearch(job, m_slow->rules).simplest(m_slow->layouts) : std::nullopt;
+    if (!chosen)
+        return std::nullopt;
+    const Layout& slow = *chosen->fleet.layout;
+    SideSearch part;
+    part.rules.counts = m_likely.rules.counts;
+    if (!slow.preprocessesItself)
+        part.rules.preprocessingServers = {chosen->fleet.pools[preprocessingPool].offer};
+    std::ranges::copy_if(m_likely.layouts, std::back_inserter(part.layouts), [&slow](const Layout& layout) {
+        return layout.offer.listing == slow.offer.listing && layout.precision == slow.precision &&
+               layout.coresPerWorker == slow.coresPerWorker && layout.preprocessesItself == slow.preprocessesItself;
+    });
+    return part;
+}
+
+std::optional<DollarsPerHour> PreferredSearch::price(const Job& job) const {
+    const std::optional<SideSearch> part = provenPart(job);
+    return (part ? *part : m_likely).lowestPrice(job);
+}
+
+std::optional<Option> PreferredSearch::confirmed(const Job& job) const {
+    if (const std::optional<SideSearch> part = provenPart(job)) {
+        if (auto option = FleetSearch(job, part->rules).confirmed(part->layouts); option && option->meetsTarget())
+            return option;
+    }
+    return FleetSearch(job, m_likely.rules).confirmed(m_likely.layouts);
+}
+
+} // namespace inferplan

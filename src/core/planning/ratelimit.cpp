@@ -1,0 +1,171 @@
+#include "core/planning/ratelimit.h"
+
+#include "core/planning/assessment.h"
+#include "core/planning/sidesearch.h"
+#include "core/planning/workspace.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace inferplan {
+namespace {
+
+constexpr double rateResolution = 1.01;
+
+struct TrialsPaused {};
+
+/// The most that the fleet carries within its capacity and the limits on load. Latency may allow less.
+RateLimit limitByArithmetic(const Job& job, const Fleet& fleet) {
+    RateLimit limit{limits::maxRate, Shortfall::Unstable, fleet.layout->stage()};
+    const auto lowerTo = [&limit](PerSecond rate, Shortfall reason, Stage stage) {
+        if (rate < limit.maxRate)
+            limit = {rate, reason, stage};
+    };
+    for (const Station& station : fleet.path.stations) {
+        const Pool& pool = fleet.pools[station.pool];
+        const PerSecond each = fleet.path.throughputAt(station);
+        lowerTo(each * survivors(job, pool) * highestResolvedLoad, Shortfall::Unstable, station.stage);
+        if (usesCpus(station.stage))
+            lowerTo(each * pool.count * job.target.cpuLimit, Shortfall::CpuLimit, station.stage);
+        if (station.stage == Stage::Gpu)
+            lowerTo(each * survivors(job, pool) * job.target.gpuLimit, Shortfall::GpuLimit, station.stage);
+    }
+    return limit;
+}
+
+RateTrialsKey trialsKeyOf(const Scenario& scenario, const Option& option) {
+    RateTrialsKey key{scenario, {}, option.precision};
+    key.scenario.traffic.peak = key.scenario.traffic.average = {};
+    for (const Pool& pool : option.pools)
+        key.pools.emplace_back(pool.offer.instance, pool.count);
+    return key;
+}
+
+/// Tries peaks that depend only on the machines, so that moving the traffic's slider repeats no trial.
+class LimitSearch {
+public:
+    LimitSearch(const Job& job, const Scenario& scenario, const Option& option, const std::function<bool()>& mustPause)
+        : m_job(job.with(Effort::Confirm)),
+          m_option(option),
+          m_mustPause(mustPause),
+          m_trials(job.workspace->knownTrials(trialsKeyOf(scenario, option))) {
+        LayoutRules rules = layoutRules(scenario, scenario.side(option.side).runtime);
+        rules.placement = option.preprocessingServers() ? Placement::Gateway : Placement::SameMachine;
+        rules.isThorough = true;
+        m_layouts = layoutsFor(job, option.servers().offer, option.precision, rules);
+        // A delay that the planner may choose only fills small batches, and batches near the limit fill without it.
+        if (scenario.batching.automatic)
+            std::erase_if(m_layouts, [](const Layout& layout) { return layout.queue.maxDelay > Seconds{}; });
+        std::ranges::stable_sort(m_layouts, std::greater{}, &Layout::throughput);
+    }
+
+    /// Returns the limit, and the layout that reaches it or null.
+    std::pair<RateLimit, const Layout*> run() {
+        std::pair<RateLimit, const Layout*> best{{{}, m_option.shortfall, m_option.bottleneck}, nullptr};
+        for (const Layout& layout : m_layouts) {
+            if (const auto limit = limitAbove(layout, best.first.maxRate * rateResolution))
+                best = {*limit, &layout};
+        }
+        return best;
+    }
+
+    [[nodiscard]] Fleet fleetOf(const Layout& layout) const {
+        return {m_job, layout, m_option.servers().count,
+                layout.preprocessesItself ? nullptr : m_option.preprocessingServers()};
+    }
+
+private:
+    bool meets(const Layout& layout, PerSecond rate, bool isFinal = false) {
+        const RateTrials::key_type key{&layout - m_layouts.data(), rate, isFinal};
+        if (const auto known = m_trials->find(key); known != m_trials->end())
+            return known->second;
+        const Job moved = m_job.at(rate);
+        const bool result =
+            isFinal ? assessIfItMeets(moved, fleetOf(layout)).has_value() : probablyMeets(moved, fleetOf(layout));
+        m_trials->emplace(key, result);
+        if (m_mustPause && m_mustPause())
+            throw TrialsPaused{};
+        return result;
+    }
+
+    /// Comes down from the ceiling, since a batching delay can make a fleet miss the target at low traffic as well.
+    std::optional<std::pair<PerSecond, PerSecond>> bracket(const Layout& layout, PerSecond floor, PerSecond ceiling) {
+        if (floor > PerSecond{})
+            return meets(layout, floor) ? std::optional(std::pair(floor, ceiling)) : std::nullopt;
+        PerSecond high = ceiling;
+        for (const double share : {0.85, 0.65, 0.4, 0.2, 0.05, 0.01, 1e-3, 1e-5}) {
+            const PerSecond rate = std::max(ceiling * share, limits::minRate);
+            if (meets(layout, rate))
+                return std::pair(rate, high);
+            high = rate;
+        }
+        return std::nullopt;
+    }
+
+    std::optional<RateLimit> limitAbove(const Layout& layout, PerSecond floor) {
+        RateLimit limit = limitByArithmetic(m_job, fleetOf(layout));
+        if (limit.maxRate <= floor)
+            return std::nullopt;
+        if (meets(layout, limit.maxRate, true))
+            return limit;
+        const auto ends = bracket(layout, floor, limit.maxRate);
+        if (!ends)
+            return std::nullopt;
+        auto [low, high] = *ends;
+        while (high > low * rateResolution) {
+            const PerSecond middle{std::sqrt(low.value * high.value)};
+            (meets(layout, middle) ? low : high) = middle;
+        }
+        // The figure that is quoted must pass the same long run as a plan does.
+        for (double step = rateResolution; !meets(layout, low, true); step *= step) {
+            low = low / step;
+            if (low <= std::max(floor, limits::minRate))
+                return std::nullopt;
+        }
+        const Shortfall beyond = assess(m_job.with(Effort::Sketch).at(high), fleetOf(layout)).shortfall;
+        limit.maxRate = low;
+        limit.stoppedBy = beyond == Shortfall::None ? Shortfall::Latency : beyond;
+        return limit;
+    }
+
+    Job m_job;
+    const Option& m_option;
+    const std::function<bool()>& m_mustPause;
+    std::shared_ptr<RateTrials> m_trials;
+    std::vector<Layout> m_layouts;
+};
+
+} // namespace
+
+std::optional<RateLimit> rateLimitOf(const Job& job, const Scenario& scenario, const Option& option,
+                                     const std::function<bool()>& mustPause) {
+    try {
+        RateLimit limit = LimitSearch(job, scenario, option, mustPause).run().first;
+        // The option's own peak is one more trial, and may lie within the resolution of the search.
+        if (option.meetsTarget() && limit.maxRate < option.peak) {
+            limit.maxRate = option.peak;
+            limit.stoppedBy = limit.stoppedBy == Shortfall::None ? Shortfall::Latency : limit.stoppedBy;
+        } else if (!option.meetsTarget() && option.peak <= limit.maxRate &&
+                   limit.maxRate < option.peak * rateResolution) {
+            limit.maxRate = limit.maxRate / rateResolution;
+        }
+        return limit;
+    } catch (const TrialsPaused&) {
+        return std::nullopt;
+    }
+}
+
+SidePlan atItsLimit(const Job& job, const Scenario& scenario, const Option& option) {
+    const std::function<bool()> never;
+    LimitSearch search(job, scenario, option, never);
+    const auto [limit, layout] = search.run();
+    if (layout == nullptr || (option.meetsTarget() && limit.maxRate < option.peak))
+        return {.option = option, .limit = rateLimitOf(job, scenario, option)};
+    const Job full = job.with(Effort::Confirm).at(limit.maxRate);
+    Option result = optionFrom(full, assess(full, search.fleetOf(*layout)));
+    if (result.pools.size() < option.pools.size())
+        addIdlePool(result, option.pools.back());
+    return {.option = std::move(result), .limit = limit};
+}
+
+} // namespace inferplan

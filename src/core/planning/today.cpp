@@ -1,0 +1,76 @@
+#include "core/planning/today.h"
+
+#include "core/hardware/peaks.h"
+#include "core/planning/deadline.h"
+#include "core/planning/workspace.h"
+
+#include <algorithm>
+
+namespace inferplan {
+namespace {
+
+/// Takes the price in the scenario's own market where the type is sold there, and otherwise wherever it is sold.
+std::optional<Offer> offerOfToday(const Instance& instance, const Market& market, const Catalog& catalog) {
+    const std::vector<Offer> offers = offersIn(catalog, market, sideOf(instance), instance.name);
+    if (const auto found = std::ranges::find(offers, &instance, &Offer::instance); found != offers.end())
+        return *found;
+    for (const std::string& region : catalog.provider(instance.provider)->regions) {
+        const RegionPrice* listing = instance.priceIn(region);
+        if (const auto price = listing ? listing->under(market.pricing) : std::nullopt)
+            return Offer{&instance, listing, *price};
+    }
+    return std::nullopt;
+}
+
+/// Unless the user says so, today's fleet is not taken to run in eight bits, or in a format that was never timed on it.
+std::vector<Layout> layoutsOfToday(const Job& job, const Scenario& scenario, const Offer& offer) {
+    const SideChoice& choice = scenario.side(sideOf(*offer.instance));
+    LayoutRules rules = layoutRules(scenario, choice.runtime);
+    rules.placement = scenario.today.preprocessingInstance ? Placement::Gateway : Placement::SameMachine;
+    rules.isThorough = true;
+    if (const auto precision = scenario.today.precision ? scenario.today.precision : choice.precision) {
+        if (auto layouts = layoutsFor(job, offer, *precision, rules); !layouts.empty() || scenario.today.precision)
+            return layouts;
+    }
+    std::vector<Layout> best;
+    const auto meritOf = [](const std::vector<Layout>& layouts) {
+        const Layout& fastest = *std::ranges::max_element(layouts, {}, &Layout::throughput);
+        return std::tuple(fastest.fits, fastest.service->basis == Basis::Measured, fastest.throughput);
+    };
+    for (const Precision precision : allPrecisions) {
+        std::vector<Layout> layouts = layoutsFor(job, offer, precision, rules);
+        const bool isAssumable = !layouts.empty() && (!needsAccuracyCheck(precision) || std::get<1>(meritOf(layouts)));
+        if (isAssumable && (best.empty() || meritOf(layouts) > meritOf(best)))
+            best = std::move(layouts);
+    }
+    return best;
+}
+
+} // namespace
+
+std::optional<Option> todaysFleet(const Job& job, const Scenario& scenario) {
+    const Catalog& catalog = job.workspace->catalog();
+    const TodayFleet& today = scenario.today;
+    Scenario priced = scenario;
+    priced.market.pricing = today.pricing.value_or(scenario.market.pricing);
+    const Instance* instance = today.instance ? catalog.instance(*today.instance) : nullptr;
+    const std::optional<Offer> offer = instance ? offerOfToday(*instance, priced.market, catalog) : std::nullopt;
+    if (!offer)
+        return std::nullopt;
+    FleetRules rules{.counts = {today.count, today.preprocessingCount}};
+    if (today.preprocessingInstance) {
+        const Market there{instance->provider, offer->listing->region, priced.market.pricing};
+        rules.preprocessingServers = offersIn(catalog, there, Side::Cpu, *today.preprocessingInstance);
+        if (rules.preprocessingServers.empty())
+            return std::nullopt;
+    }
+    const std::vector<Layout> layouts = layoutsOfToday(job, scenario, *offer);
+    std::optional<Option> option = scenario.goal.kind == GoalKind::Deadline
+                                       ? fleetForDeadline(job, priced, layouts, rules)
+                                       : FleetSearch(job, rules).confirmed(layouts);
+    if (option && !option->run && today.preprocessingInstance && option->preprocessingServers() == nullptr)
+        addIdlePool(*option, {rules.preprocessingServers.front(), today.preprocessingCount});
+    return option;
+}
+
+} // namespace inferplan
