@@ -72,9 +72,10 @@ std::string displayName(Method method) {
 }
 
 std::string displayName(Shortfall shortfall) {
-    return labelAt(shortfall, {phrase("meets the target"), phrase("out of memory"), phrase("no spare"),
-                               phrase("cannot keep up"), phrase("too near full"), phrase("too slow"),
-                               phrase("drops requests"), phrase("CPUs too busy"), phrase("GPUs too full")});
+    return labelAt(shortfall,
+                   {phrase("meets the target"), phrase("out of memory"), phrase("no spare"), phrase("cannot keep up"),
+                    phrase("too near full"), phrase("too slow"), phrase("drops requests"), phrase("CPUs too busy"),
+                    phrase("GPUs too full"), phrase("finishes late")});
 }
 
 std::string meaningOf(Basis basis) {

@@ -5,7 +5,9 @@
 #include "cli/flags/photoflags.h"
 #include "cli/flags/queueflags.h"
 #include "cli/flags/replayflags.h"
+#include "cli/flags/todayflags.h"
 #include "cli/import/remedies.h"
+#include "core/planning/question.h"
 #include "core/scenario/edits.h"
 #include "core/text/inputerror.h"
 #include "i18n/phrase.h"
@@ -69,6 +71,12 @@ void refuseConflictingFlags(const Arguments& arguments, const Scenario& scenario
         throw InputError(phrase("--average-rate {} is above the peak of {}. Raise the peak with --rate.",
                                 formatNumber(traffic.average.value, 6), formatRate(traffic.peak)));
     }
+    arguments.refuseBoth("--budget-per-month", "--items");
+    arguments.refuseBoth("--budget-per-month", "--deadline");
+    if (scenario.goal.kind == GoalKind::Carry && !asksWhatMoneyCarries(scenario))
+        throw InputError(phrase("To ask how much can be carried, add --today or --budget-per-month."));
+    if (!scenario.today.instance && (arguments.has("--today-precision") || arguments.has("--today-pricing")))
+        throw InputError(phrase("There is no fleet of today. Add --today, such as --today 4xg5.xlarge."));
     if (arguments.has("--decode-ms") && traffic.pattern.shape != Shape::Cameras)
         throw InputError(phrase("--decode-ms applies to cameras. Add --cameras, or count it in --preprocess-ms."));
     if ((arguments.has("--gateway") || arguments.has("--gateway-count")) &&
@@ -85,6 +93,8 @@ std::vector<Flag> withScenarioFlags(std::vector<Flag> own) {
         {"SCENARIO", "", phrase("A scenario file; without one, the reference photo service")},
         {"--example", "ID", phrase("Start from an example; catalog --examples lists them"), group},
         {"--model", "ID|FILE", phrase("A built-in model (catalog --models), a profile or a model file"), group},
+        {"--new", "", phrase("Start with nothing pinned, proven fleets, GPUs held to 80 % and no 8-bit formats"),
+         group},
         shapeFlag(group),
         {"--my-catalog", "", phrase("Use your prices and machines, not those that the scenario carries"), group},
         {"--save", "FILE", phrase("Write the scenario, with these flags applied"), group},
@@ -94,7 +104,8 @@ std::vector<Flag> withScenarioFlags(std::vector<Flag> own) {
         for (const Flag& flag : elsewhere)
             plain.erase(std::ranges::find(plain, flag.name, &Flag::name));
     }
-    for (const auto& flags : {general, arrivalFlags(), recordingFlags(), machineFlags(), plain, preprocessingFlags()})
+    for (const auto& flags :
+         {general, arrivalFlags(), recordingFlags(), machineFlags(), plain, {todayFlag()}, preprocessingFlags()})
         own.insert(own.end(), flags.begin(), flags.end());
     return own;
 }
@@ -106,6 +117,10 @@ PlanInput scenarioFrom(const Arguments& arguments, Console& console, const std::
     PlanInput input = file ? openedScenario(*file, arguments, own, console)
                            : PlanInput{builtinScenario(arguments), applyChanges(builtinCatalog(), own)};
     auto& [scenario, catalog] = input;
+    if (scenario.goal.kind != GoalKind::Deadline && arguments.has("--items") != arguments.has("--deadline"))
+        throw InputError(phrase("A job needs both its size and its time, as in --items 50e6 --deadline 6h."));
+    if (arguments.has("--new"))
+        startAfresh(scenario);
     if (language)
         scenario.languageModel = language;
     else if (const auto model = arguments.text("--model"))
@@ -114,6 +129,7 @@ PlanInput scenarioFrom(const Arguments& arguments, Console& console, const std::
     applyArrivalFlags(arguments, scenario);
     // This comes before the plain fields, whose flags pin again what "--instance any" opens.
     applyMachineFlags(arguments, scenario, catalog, console);
+    applyTodayFlag(arguments, scenario.today, catalog);
     applyFieldFlags(arguments, scenario);
     scenario.preprocessing.time = photoPreparationFrom(arguments).value_or(scenario.preprocessing.time);
     applyReplayFlags(arguments, scenario.replay);
@@ -121,6 +137,9 @@ PlanInput scenarioFrom(const Arguments& arguments, Console& console, const std::
     checkScenario(scenario, catalog);
     if (const auto path = arguments.text("--save"))
         saveScenario(packedScenario(scenario, own, builtinCatalog()), *path);
+    const bool needsFleets = asksWhatMoneyCarries(scenario);
+    scenario =
+        asPlanned(scenario, needsFleets ? Planner(catalog, builtinCalibration()).chooseFleets(scenario) : Comparison{});
     return input;
 }
 

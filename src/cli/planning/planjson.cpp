@@ -1,6 +1,7 @@
 #include "cli/planning/planjson.h"
 
 #include "core/planning/findings.h"
+#include "core/planning/investment.h"
 #include "present/format.h"
 #include "present/labels.h"
 #include "present/plan/verdict.h"
@@ -35,6 +36,10 @@ JsonOutput sideJson(const std::optional<SidePlan>& plan, Pricing pricing) {
     JsonOutput json = optionJson(option, pricing);
     json["usd_per_hour_low"] = plan->range ? JsonOutput(plan->range->low.value) : nullptr;
     json["usd_per_hour_high"] = plan->range && plan->range->high ? JsonOutput(plan->range->high->value) : nullptr;
+    json["max_rate_per_s"] = plan->limit ? JsonOutput(plan->limit->maxRate.value) : nullptr;
+    json["limited_by"] = plan->limit ? JsonOutput(nameOf(plan->limit->stoppedBy)) : nullptr;
+    const std::optional<Investment> investment = investmentIn(option);
+    json["purchase_usd"] = investment ? JsonOutput(investment->purchase.value) : nullptr;
     json["source"] = sourceOf(option.service);
     json["stages"] = JsonOutput::array();
     for (const auto& [stage, capacity, load] : option.stages)
@@ -81,6 +86,11 @@ JsonOutput optionJson(const Option& option, Pricing pricing) {
     json["usd_per_month"] = option.cost.perMonth.value;
     json["usd_per_million"] = option.cost.perMillion.value;
     json["usd_per_million_at_full_load"] = option.cost.perMillionAtFullLoad.value;
+    if (option.run) {
+        json["usd_per_run"] = option.run->cost.value;
+        json["run_hours"] = inHours(option.run->duration);
+        json["interruptions_per_run"] = option.run->interruptions;
+    }
     json["price_date"] = option.servers().offer.listing->dateUnder(pricing);
     json["bottleneck"] = nameOf(option.bottleneck);
     json["basis"] = nameOf(option.service.basis);
@@ -103,6 +113,13 @@ JsonOutput planJson(const PlanAnswer& answer, std::size_t mostOptions) {
     json["preprocess_vcpus"] = comparison.preprocessVcpus;
     json["cpu"] = sideJson(comparison.cpu, pricing);
     json["gpu"] = sideJson(comparison.gpu, pricing);
+    json["today"] = sideJson(comparison.today, answer.scenario.today.pricing.value_or(pricing));
+    const std::optional<Dollars> saving = monthlySaving(comparison);
+    json["saving_usd_per_month"] = saving ? JsonOutput(saving->value) : nullptr;
+    const std::optional<Payback> payback = paybackOf(comparison);
+    json["payback_months"] = orNull(payback ? payback->months : std::nullopt);
+    const SidePlan* leading = comparison.recommended ? leadingPlan(comparison) : nullptr;
+    json["max_rate_per_s"] = leading != nullptr && leading->limit ? JsonOutput(leading->limit->maxRate.value) : nullptr;
     json["break_even_per_s"] = crossing ? JsonOutput(crossing->middle().value) : nullptr;
     json["break_even_band_per_s"] = crossing ? JsonOutput{crossing->from.value, crossing->to.value} : nullptr;
     json["warnings"] = warningsJson(answer.warnings);

@@ -29,9 +29,7 @@ Overview overviewOf(Planner& planner, const Scenario& scenario) {
 }
 
 Alternatives alternativesTo(Planner& planner, const Scenario& scenario, const Progress& progress) {
-    // The sensitivities ask which side is the cheaper for a given traffic, which only one question leaves open.
-    return {planner.rankOptions(scenario, progress),
-            asksWhatMoneyCarries(scenario) ? std::vector<Sensitivity>() : sensitivities(planner, scenario)};
+    return {planner.rankOptions(scenario, progress), sensitivities(planner, scenario)};
 }
 
 } // namespace inferplan

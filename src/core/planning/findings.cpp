@@ -3,7 +3,6 @@
 #include "core/estimation/device.h"
 #include "core/hardware/peaks.h"
 #include "core/planning/fleetsearch.h"
-#include "core/planning/question.h"
 #include "core/planning/stations.h"
 
 #include <algorithm>
@@ -112,6 +111,17 @@ std::optional<std::size_t> measuredAlternative(const Scenario& scenario, const C
     return best - options.begin();
 }
 
+/// Returns the best rented fleet when an owned one is recommended, and the other way round.
+std::optional<std::size_t> otherWayToPay(const Comparison& comparison, std::span<const Option> options) {
+    if (!comparison.recommended || comparison.today)
+        return std::nullopt;
+    const bool isOwned = leadingPlan(comparison)->option.servers().instance().ownership.has_value();
+    const auto other = std::ranges::find_if(options, [isOwned](const Option& option) {
+        return option.meetsTarget() && option.servers().instance().ownership.has_value() != isOwned;
+    });
+    return other == options.end() ? std::nullopt : std::optional<std::size_t>(other - options.begin());
+}
+
 bool pricesAreOld(const Comparison& comparison, Pricing pricing, std::chrono::year_month_day today) {
     const std::string oldest = oldestPriceDate(comparison, pricing);
     return !oldest.empty() && oldest < isoDate(today - priceShelfLife);
@@ -134,11 +144,11 @@ std::vector<Finding> findingsIn(const Scenario& scenario, const Comparison& comp
     const std::optional<std::size_t> measured = measuredAlternative(scenario, comparison, options, catalog);
     if (measured)
         findings.push_back({Concern::MeasuredOption, std::nullopt, measured});
-    // With no fleet within a budget, the ranking has no traffic to go by.
-    const bool isRanked = comparison.recommended || !asksWhatMoneyCarries(scenario);
-    if (isRanked && measured != 0U && catalogDoesBetter(comparison, options))
+    if (const std::optional<std::size_t> other = otherWayToPay(comparison, options))
+        findings.push_back({Concern::OwnOrRent, std::nullopt, other});
+    if (measured != 0U && catalogDoesBetter(comparison, options))
         findings.push_back({Concern::CheaperOption, std::nullopt, 0});
-    if (isRanked && catalogComesNearer(comparison, options))
+    if (catalogComesNearer(comparison, options))
         findings.push_back(
             {Concern::NearestOption, std::nullopt, std::ranges::min_element(options, comesNearer) - options.begin()});
     if (scenario.market.pricing == Pricing::Spot)

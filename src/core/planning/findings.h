@@ -11,6 +11,7 @@ namespace inferplan {
 enum class Concern {
     MissesTarget,
     MeasuredOption,
+    OwnOrRent,
     StarvedGpu,
     FloatTensors,
     NearLimit,
@@ -32,10 +33,10 @@ enum class Concern {
 template <>
 struct EnumNames<Concern> {
     static constexpr std::string_view names[] = {
-        "misses-target",  "measured-option",      "starved-gpu",        "float-tensors",  "near-limit",
-        "no-spare",       "fp32-on-tensor-cores", "int8-without-vnni",  "accuracy-check", "estimated",
-        "cheaper-option", "many-machines",        "idle-preprocessing", "nearest-option", "idle-gpu",
-        "extrapolated",   "spot-prices",          "old-prices"};
+        "misses-target", "measured-option", "own-or-rent",          "starved-gpu",        "float-tensors",
+        "near-limit",    "no-spare",        "fp32-on-tensor-cores", "int8-without-vnni",  "accuracy-check",
+        "estimated",     "cheaper-option",  "many-machines",        "idle-preprocessing", "nearest-option",
+        "idle-gpu",      "extrapolated",    "spot-prices",          "old-prices"};
 };
 
 struct Finding {

@@ -12,7 +12,17 @@ std::optional<Investment> investmentIn(const Option& option) {
         server->purchase = {};
         investment.runningPerMonth += hourlyCost(*server) * billingMonth * pool.count;
     }
+    investment.life = option.servers().instance().ownership->life;
     return investment.purchase > Dollars{} ? std::optional(investment) : std::nullopt;
+}
+
+std::optional<Payback> paybackOf(const Option& owned, Dollars rentPerMonth) {
+    const std::optional<Investment> investment = investmentIn(owned);
+    if (!investment)
+        return std::nullopt;
+    const Dollars gain = rentPerMonth - investment->runningPerMonth;
+    return Payback{*investment, rentPerMonth,
+                   gain > Dollars{} ? std::optional(investment->purchase / gain) : std::nullopt};
 }
 
 std::optional<Payback> paybackOf(const Comparison& comparison) {
@@ -21,13 +31,13 @@ std::optional<Payback> paybackOf(const Comparison& comparison) {
     const Option& today = comparison.today->option;
     const Option& planned = comparison.side(*comparison.recommended)->option;
     const bool ownsToday = today.servers().instance().ownership.has_value();
-    const std::optional<Investment> investment = investmentIn(ownsToday ? today : planned);
-    if (!investment || ownsToday == planned.servers().instance().ownership.has_value())
+    if (ownsToday == planned.servers().instance().ownership.has_value())
         return std::nullopt;
-    const Dollars rent = ownsToday ? monthlyBill(comparison).value() : today.cost.perMonth;
-    const Dollars gain = rent - investment->runningPerMonth;
-    return Payback{*investment, rent, gain > Dollars{} ? std::optional(investment->purchase / gain) : std::nullopt,
-                   ownsToday};
+    std::optional<Payback> payback =
+        ownsToday ? paybackOf(today, monthlyBill(comparison).value()) : paybackOf(planned, today.cost.perMonth);
+    if (payback)
+        payback->ownsToday = ownsToday;
+    return payback;
 }
 
 } // namespace inferplan

@@ -98,6 +98,8 @@ bool Planner::addRateLimits(Comparison& comparison, const Scenario& scenario, co
 
 std::vector<Option> Planner::rankOptions(const Scenario& scenario, const Progress& progress) {
     const Comparison comparison = asksWhatMoneyCarries(scenario) ? chooseFleets(scenario) : Comparison{};
+    if (asksWhatMoneyCarries(scenario) && !comparison.recommended)
+        return {}; // No fleet is within the budget, so there is no traffic to rank the others for.
     return rankCatalog(*m_workspace, asPlanned(scenario, comparison), progress);
 }
 

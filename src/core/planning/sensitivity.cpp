@@ -1,5 +1,6 @@
 #include "core/planning/sensitivity.h"
 
+#include "core/planning/question.h"
 #include "core/planning/sidesearch.h"
 
 #include <algorithm>
@@ -91,7 +92,7 @@ std::optional<double> flipFactor(const WhatIf& whatIf, Input input) {
 } // namespace
 
 std::vector<Sensitivity> sensitivities(Planner& planner, const Scenario& scenario) {
-    if (scenario.goal.kind == GoalKind::Deadline)
+    if (scenario.goal.kind == GoalKind::Deadline || asksWhatMoneyCarries(scenario))
         return {};
     const WhatIf whatIf(planner.workspace(), scenario);
     if (!whatIf.winner())

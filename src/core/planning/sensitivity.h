@@ -21,7 +21,8 @@ struct Sensitivity {
 
 constexpr double widestSensitivityFactor = 16;
 
-/// Every input, the one that flips the verdict soonest first. Empty when neither side meets the target.
+/// Every input, the one that flips the verdict soonest first. It is empty when neither side meets the target, and
+/// for a budget or a deadline.
 [[nodiscard]] std::vector<Sensitivity> sensitivities(Planner& planner, const Scenario& scenario);
 
 } // namespace inferplan

@@ -20,10 +20,20 @@ CatalogChanges changesUsedBy(const Scenario& scenario, const CatalogChanges& cha
         return entryWith(scenario.model.timings, &Timing::device, name) != nullptr;
     };
 
+    const Instance* today = scenario.today.instance ? catalog.instance(*scenario.today.instance) : nullptr;
+    const auto isOfToday = [&](std::string_view name) {
+        return today != nullptr && (equalsIgnoringCase(name, today->name) ||
+                                    equalsIgnoringCase(name, scenario.today.preprocessingInstance.value_or("")));
+    };
+
     CatalogChanges used = changes;
-    std::erase_if(used.discounts, [&](const Discount& discount) { return !inMarket(discount.provider); });
-    std::erase_if(used.machines,
-                  [&](const OwnMachine& machine) { return !inMarket(machine.provider) && !isTimed(machine.name); });
+    std::erase_if(used.discounts, [&](const Discount& discount) {
+        return !inMarket(discount.provider) &&
+               (today == nullptr || !equalsIgnoringCase(discount.provider, today->provider));
+    });
+    std::erase_if(used.machines, [&](const OwnMachine& machine) {
+        return !inMarket(machine.provider) && !isTimed(machine.name) && !isOfToday(machine.name);
+    });
     std::erase_if(used.cpus, [&](const OwnChip& cpu) {
         return !isTimed(cpu.id) && !entryWith(used.machines, &OwnMachine::cpu, cpu.id);
     });
@@ -31,6 +41,8 @@ CatalogChanges changesUsedBy(const Scenario& scenario, const CatalogChanges& cha
         return !isTimed(gpu.id) && !entryWith(used.machines, &OwnMachine::gpu, gpu.id);
     });
     std::erase_if(used.prices, [&](const auto& entry) {
+        if (isOfToday(entry.first.instance))
+            return false;
         const Instance* instance = catalog.instance(entry.first.instance);
         return instance == nullptr || !coversRegion(market, *catalog.provider(instance->provider), entry.first.region);
     });

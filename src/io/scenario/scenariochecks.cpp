@@ -1,3 +1,4 @@
+#include "core/hardware/peaks.h"
 #include "core/scenario/recording.h"
 #include "core/scenario/replaylimits.h"
 #include "fields/scenariofields.h"
@@ -164,6 +165,32 @@ void checkFleet(const FieldChecker& check, const Scenario& scenario, const Catal
         check.fail("search.precisions", phrase("Allow at least one precision."));
 }
 
+const Instance& typeOfToday(const FieldChecker& check, std::string_view key, const std::string& name,
+                            const Catalog& catalog) {
+    if (const Instance* instance = catalog.instance(name))
+        return *instance;
+    std::vector<std::string> names(catalog.instances.size());
+    std::ranges::transform(catalog.instances, names.begin(), &Instance::name);
+    check.fail(key, phrase("{} is not an instance type of the catalog. {}", inQuotes(name), suggestion(name, names)));
+}
+
+void checkToday(const FieldChecker& check, const TodayFleet& today, const Catalog& catalog) {
+    if (!today.instance)
+        return;
+    const Instance& server = typeOfToday(check, "instance", *today.instance, catalog);
+    if (today.precision && !canRun(server, *today.precision))
+        check.fail("precision",
+                   phrase("{} cannot run {}. Choose another precision.", server.name, nameOf(*today.precision)));
+    if (!today.preprocessingInstance)
+        return;
+    const Instance& feeder = typeOfToday(check, "gateway", *today.preprocessingInstance, catalog);
+    if (!server.gpu || feeder.gpu || feeder.provider != server.provider) {
+        check.fail("gateway", phrase("A fleet of two types needs GPU machines, and preprocessing servers without a GPU "
+                                     "from the same provider. {} and {} are not such a pair.",
+                                     server.name, feeder.name));
+    }
+}
+
 } // namespace
 
 void checkScenario(const Scenario& scenario, const Catalog& catalog) {
@@ -176,6 +203,7 @@ void checkScenario(const Scenario& scenario, const Catalog& catalog) {
     checkMarket(check.within("market"), scenario.market, catalog);
     checkCurrency(check.within("currency"), scenario.currency);
     checkFleet(check, scenario, catalog);
+    checkToday(check.within("today"), scenario.today, catalog);
 }
 
 } // namespace inferplan

@@ -1,11 +1,12 @@
 #include "present/plan/cards.h"
 
 #include "core/planning/findings.h"
+#include "core/planning/question.h"
 #include "i18n/phrase.h"
 #include "present/format.h"
 #include "present/labels.h"
+#include "present/plan/money.h"
 #include "present/plan/verdict.h"
-#include "present/plan/working.h"
 
 #include <cmath>
 
@@ -21,169 +22,195 @@ std::string stepsTooltip(const std::vector<WorkedStep>& steps, const std::string
     return joined(lines, "\n");
 }
 
-std::string fleetWithPrecision(const Option& option) {
-    return fleetName(option) + ", " + displayName(option.precision);
-}
-
-std::string tierTooltip(const Pool& tier) {
-    const Instance& instance = tier.instance();
-    return phrase("{}: {}, {} on {}, {} each in {}", tierName(tier), chipName(instance),
+std::string poolTooltip(const Pool& pool, const Currency& currency) {
+    const Instance& instance = pool.instance();
+    return phrase("{}: {}, {} on {}, {} each in {}", tierName(pool), chipName(instance),
                   formatCount(instance.vcpus, "vCPU"), formatCount(instance.physicalCores(), phrase("core")),
-                  formatHourly(tier.offer.price), tier.offer.listing->region);
+                  formatHourly(pool.offer.price, currency), pool.offer.listing->region);
 }
 
-Fact basisFact(const SidePlan& plan) {
+Fact fleetFact(const Scenario& scenario, const Option& option) {
+    std::vector<std::string> lines;
+    lines.reserve(option.pools.size() + 1);
+    for (const Pool& pool : option.pools)
+        lines.push_back(poolTooltip(pool, scenario.currency));
+    lines.push_back(phrase("The model runs in {} with {}. Each count includes {}.", displayName(option.precision),
+                           displayName(option.service.runtime), formatCount(scenario.target.spares, phrase("spare"))));
+    return {.text = fleetName(option) + ", " + displayName(option.precision),
+            .tooltip = joined(lines, "\n"),
+            .brief = fleetName(option)};
+}
+
+Fact basisFact(const Scenario& scenario, const SidePlan& plan) {
     const ServiceCurve& service = plan.option.service;
-    const std::string range = monthlyRange(plan);
-    return {"basis", displayName(service.basis),
+    const std::string range = monthlyRange(plan, scenario.currency);
+    return {displayName(service.basis),
             joined({meaningOf(service.basis), sourceOf(service),
                     range.empty() ? "" : phrase("Over their range the fleet costs {}.", range)},
                    "\n"),
             service.basis == Basis::Estimated ? Tone::Caution : Tone::Plain};
 }
 
-Fact batchFact(const Working& working, const Option& option) {
-    const bool extrapolated = isExtrapolated(option);
-    const std::string sizes =
-        phrase("Mean batch {}, limit {}", formatNumber(option.queueResult->meanBatch), option.queue.maxBatch);
-    return {"batch", extrapolated ? phrase("{}, extrapolated", sizes) : sizes, stepsTooltip({working.formingBatch()}),
-            extrapolated ? Tone::Caution : Tone::Plain};
+Fact missFact(const Scenario& scenario, const Option& option) {
+    return {displayName(option.shortfall),
+            capitalised(whyItMisses(scenario, option)) + ".\n" + whatToRelax(scenario, option), Tone::Bad};
 }
 
 Fact statusFact(const Scenario& scenario, const Comparison& comparison, const Option& option) {
-    if (!option.meetsTarget()) {
-        return {"status", displayName(option.shortfall),
-                capitalised(whyItMisses(scenario, option)) + ".\n" + whatToRelax(scenario, option), Tone::Bad};
-    }
+    if (!option.meetsTarget())
+        return missFact(scenario, option);
     const std::string tooltip = verdictText(scenario, comparison).headline;
-    if (comparison.verdict == Verdict::Tie)
-        return {"status", phrase("tie"), tooltip, Tone::Caution};
     if (comparison.recommended == option.side)
-        return {"status", phrase("recommended"), tooltip, Tone::Good};
-    return {"status", phrase("dearer"), tooltip};
+        return {phrase("recommended"), tooltip, Tone::Good};
+    if (comparison.verdict == Verdict::Tie)
+        return {phrase("too close to call"), tooltip, Tone::Caution, phrase("close")};
+    if (asksWhatMoneyCarries(scenario))
+        return {phrase("carries less"), tooltip};
+    const bool costsMore = option.cost.perMonth >= leadingPlan(comparison)->option.cost.perMonth;
+    return {costsMore ? phrase("costs more") : phrase("more machines"), tooltip};
+}
+
+/// A large figure has no room for the word "about".
+std::string withAboutSign(const std::string& rough) {
+    return "≈" + rough.substr(rough.find(' ') + 1);
+}
+
+Figure figureOf(const std::string& value, const std::string& label, const std::string& tooltip) {
+    return {value, label, {value + " " + label, tooltip}};
 }
 
 Figure latencyFigure(const Scenario& scenario, const Option& option) {
     const Target& target = scenario.target;
-    const double error = option.latency ? option.latency->relativeError : 0;
-    const bool within = option.latency && option.latency->atTarget <= target.latency;
+    const bool isWithin = option.latency && option.latency->atTarget <= target.latency;
     const std::string percentile = formatPercentile(target.percentile);
-    return {"latency", option.latency ? formatTime(option.latency->atTarget) : phrase("unstable"),
-            error >= 0.005 ? percentile + " ± " + formatShare(std::round(error * 100) / 100)
-                           : phrase("{} latency", percentile),
-            stepsTooltip({Working(scenario, option).latency()},
-                         phrase("At the peak with {} lost. The target is {}.",
-                                formatCount(target.spares, phrase("machine")), formatTime(target.latency))),
-            within ? Tone::Plain : Tone::Bad};
+    const std::string value = option.latency ? formatTime(option.latency->atTarget) : phrase("unstable");
+    const std::string remark = phrase("This is at the peak with {} lost. The target is {}.",
+                                      formatCount(target.spares, phrase("machine")), formatTime(target.latency));
+    return {value,
+            phrase("{} latency", percentile),
+            {percentile + " " + value, stepsTooltip({Working(scenario, option).latency()}, remark),
+             isWithin ? Tone::Plain : Tone::Bad}};
 }
 
-std::vector<Figure> figuresOf(const Scenario& scenario, const Option& option) {
+Figure limitFigure(const Scenario& scenario, const SidePlan& plan) {
+    const std::string label = phrase("handles up to");
+    if (!plan.limit)
+        return {"…", label, {phrase("Handles up to …"), phrase("This is still being worked out.")}};
+    const std::string value = formatRate(plan.limit->maxRate);
+    return {value,
+            label,
+            {phrase("Handles up to {}", value),
+             phrase("This is the highest peak at which these machines meet the target and the limits.\nBeyond it, {}.",
+                    whatStopsIt(scenario, *plan.limit)),
+             plan.option.meetsTarget() ? Tone::Plain : Tone::Bad, phrase("Up to {}", value)}};
+}
+
+std::array<Figure, 4> figuresOf(const Scenario& scenario, const SidePlan& plan, Dollars perMonth, bool isSizeKnown) {
+    const Option& option = plan.option;
     const Working working(scenario, option);
-    const std::string& item = scenario.model.item;
-    return {
-        {"month", formatMoney(option.cost.perMonth), phrase("per month"), stepsTooltip(working.monthlyCost())},
-        {"million", formatMoney(option.cost.perMillion), phrase("per million"),
-         stepsTooltip({working.costPerMillion()},
-                      phrase("That is {} per {}, idle time included.", formatMoney(option.cost.perItem), item))},
-        latencyFigure(scenario, option),
-        {"load", formatShare(option.stability.load), phrase("true load"), stepsTooltip(working.load()),
-         option.stability.stable ? Tone::Plain : Tone::Bad},
+    const auto money = [&](Dollars amount) {
+        return isSizeKnown || !isGuess(plan) ? formatMoney(amount, scenario.currency)
+                                             : withAboutSign(formatRoughMoney(amount, scenario.currency));
     };
+    const bool isAutoscaled = perMonth != option.cost.perMonth;
+    const double share = isAutoscaled ? perMonth / option.cost.perMonth : 1;
+    const std::string scaled =
+        isAutoscaled ? phrase("That is for a fixed fleet. The replay's autoscaler makes it {}.", formatFactor(share))
+                     : "";
+    const Figure month = figureOf(money(perMonth), isAutoscaled ? phrase("autoscaled") : phrase("a month"),
+                                  stepsTooltip(working.monthlyCost(), scaled));
+    const std::string each = phrase("That is {} per {}, idle time included.",
+                                    formatMoney(option.cost.perItem, scenario.currency), scenario.model.item);
+    const Figure million =
+        figureOf(money(option.cost.perMillion * share), phrase("per million {}", plural(scenario.model.item)),
+                 stepsTooltip({working.costPerMillion()}, joined({each, scaled}, "\n")));
+    if (!option.run)
+        return {month, million, latencyFigure(scenario, option), limitFigure(scenario, plan)};
+    const std::string run = stepsTooltip(working.run());
+    Figure finish = figureOf(formatTime(option.run->duration), phrase("to finish"), run);
+    finish.fact.tone = option.meetsTarget() ? Tone::Plain : Tone::Bad;
+    return {month, million, finish, figureOf(money(option.run->cost), phrase("a run"), run)};
 }
 
 Fact queueFact(const Working& working, const Option& option) {
-    const bool stable = highestLoad(option) < 1;
-    return {"queue", stable ? phrase("Queue {}", queueState(option)) : capitalised(queueState(option)),
-            stepsTooltip({working.stableBatch()},
+    if (option.run)
+        return {phrase("Full batches of {}", option.queue.maxBatch), stepsTooltip(working.load())};
+    const bool isStable = highestLoad(option) < 1;
+    return {phrase("Queue {}", queueState(option)),
+            stepsTooltip({working.stableBatch(), working.formingBatch()},
                          phrase("A queue is stable while its traffic is below the throughput of full batches.")),
-            stable ? Tone::Good : Tone::Bad};
+            isStable ? Tone::Good : Tone::Bad, isStable ? phrase("Queue stable") : phrase("Unstable")};
 }
 
-Fact busyFact(const Working& working, const Option& option) {
+Fact bottleneckFact(const Working& working, const Option& option) {
+    const std::string stage = displayName(option.bottleneck);
+    const std::string load = formatShare(highestLoad(option));
+    const std::string tooltip =
+        stepsTooltip(working.stages(), phrase("The bottleneck is the stage that uses the most of its capacity."));
+    if (option.run)
+        return {phrase("Bottleneck: {}", stage), tooltip, Tone::Plain, phrase("Held by {}", stage)};
+    return {phrase("Bottleneck: {}, {} used", stage, load), tooltip, highestLoad(option) < 1 ? Tone::Plain : Tone::Bad,
+            phrase("{} {} used", capitalised(stage), load)};
+}
+
+Fact vcpusFact(const Working& working, const Option& option) {
+    const std::string preprocessing = formatCount(option.preprocessVcpus, "vCPU");
     if (option.side == Side::Cpu) {
-        return {"busy", phrase("CPUs {} busy", formatShare(std::min(option.cpuBusy, 1.0))),
-                stepsTooltip(working.busy()), option.shortfall == Shortfall::CpuLimit ? Tone::Bad : Tone::Plain};
+        const double needed =
+            option.preprocessVcpus + option.inferenceCores * option.servers().instance().threadsPerCore;
+        const std::string all = phrase("Needs {}", formatCount(needed, "vCPU"));
+        return {option.preprocessVcpus > 0 ? phrase("{}, {} to preprocess", all, formatNumber(option.preprocessVcpus))
+                                           : all,
+                stepsTooltip(working.compute(), phrase("Each machine runs {}.", workersPerServer(option))), Tone::Plain,
+                all};
     }
-    return {"busy", phrase("nvidia-smi reads {}", formatShare(option.queueResult->busy)),
-            stepsTooltip(working.busy(), phrase("Small batches keep a GPU busy long before it is full."))};
+    if (option.preprocessVcpus == 0)
+        return {phrase("No preprocessing"), phrase("Requests arrive ready for the model.")};
+    const std::string place =
+        option.preprocessingServers()
+            ? phrase("It runs on the preprocessing servers.")
+            : phrase("It runs on the GPU machines, which each keep {} vCPUs for the server.", serverVcpus);
+    return {phrase("Needs {} to preprocess", preprocessing), stepsTooltip(working.compute(), place)};
 }
 
-Fact computeFact(const Working& working, const Option& option) {
-    if (option.side == Side::Gpu && option.preprocessVcpus == 0)
-        return {"compute", phrase("No preprocessing"), phrase("Requests arrive ready for the model.")};
-    if (option.side == Side::Gpu) {
-        return {"compute", phrase("Preprocessing takes {}", formatCount(option.preprocessVcpus, "vCPU")),
-                stepsTooltip(working.compute(),
-                             option.preprocessingServers()
-                                 ? phrase("It runs on the gateways.")
-                                 : phrase("It runs on the GPU machines, which each keep {} vCPUs for the server.",
-                                          serverVcpus))};
+void addFleet(Card& card, const Scenario& scenario, const SidePlan& plan) {
+    const Working working(scenario, plan.option);
+    card.fleet = fleetFact(scenario, plan.option);
+    card.basis = basisFact(scenario, plan);
+    card.facts = {queueFact(working, plan.option), bottleneckFact(working, plan.option),
+                  vcpusFact(working, plan.option)};
+    card.details = working.all();
+    if (plan.limit) {
+        card.details.push_back({phrase("Handles up to"), phrase("beyond that, {}", whatStopsIt(scenario, *plan.limit)),
+                                formatRate(plan.limit->maxRate)});
     }
-    const Instance& instance = option.servers().instance();
-    const double count = option.servers().count;
-    return {"compute",
-            phrase("{} on {}", formatCount(count * instance.vcpus, "vCPU"),
-                   formatCount(count * instance.physicalCores(), phrase("core"))),
-            stepsTooltip(working.compute(), phrase("Each machine runs {}.", workersPerServer(option)))};
-}
-
-std::vector<Fact> factsOf(const Scenario& scenario, const Option& option) {
-    const Working working(scenario, option);
-    return {
-        queueFact(working, option),
-        batchFact(working, option),
-        busyFact(working, option),
-        computeFact(working, option),
-        {"bottleneck", phrase("Bottleneck: {}", displayName(option.bottleneck)), stepsTooltip(working.stages()),
-         highestLoad(option) < 1 ? Tone::Plain : Tone::Bad},
-        {"full-load", phrase("{}/million if always full", formatMoney(option.cost.perMillionAtFullLoad)),
-         stepsTooltip({working.fullLoadCost()}, phrase("One server that never idles, with no spare and no gateway."))},
-    };
-}
-
-/// Less is better for every figure.
-template <class Value, class Format>
-void markChange(Figure& figure, Value now, Value before, Format format) {
-    if (format(now) == format(before))
-        return;
-    figure.change = now > before ? "+" + format(now - before) : "−" + format(before - now);
-    figure.changeTone = now > before ? Tone::Bad : Tone::Good;
-}
-
-void markChanges(Card& card, const Option& now, const Option& before) {
-    if (fleetWithPrecision(now) != fleetWithPrecision(before))
-        card.fleetChange = phrase("was {}", fleetWithPrecision(before));
-    markChange(card.figures.at(0), now.cost.perMonth, before.cost.perMonth, [](Dollars d) { return formatMoney(d); });
-    markChange(card.figures.at(1), now.cost.perMillion, before.cost.perMillion,
-               [](Dollars d) { return formatMoney(d); });
-    if (now.latency && before.latency)
-        markChange(card.figures.at(2), now.latency->atTarget, before.latency->atTarget, formatTime);
-    markChange(card.figures.at(3), now.stability.load, before.stability.load, formatShare);
-    card.figures.at(3).changeTone = Tone::Plain; // A fuller machine is neither good nor bad.
 }
 
 } // namespace
 
-Card cardFor(Side side, const Scenario& scenario, const Comparison& comparison, const Comparison* baseline) {
-    Card card{.side = side, .title = displayName(side)};
+Card cardFor(Side side, const Scenario& scenario, const Comparison& comparison) {
+    Card card{.role = roleOf(side), .title = displayName(side), .pins = pinsOf(scenario, side)};
     card.emptyMessage = whyNoFleet(side, scenario, comparison);
     if (!card.emptyMessage.empty())
         return card;
-    const auto& plan = comparison.side(side);
-    const Option& option = plan->option;
-    card.fleet = fleetWithPrecision(option);
-    card.fleetTooltip =
-        joined({tierTooltip(option.servers()),
-                option.preprocessingServers() ? tierTooltip(*option.preprocessingServers()) : "",
-                phrase("Each count includes {}.", formatCount(scenario.target.spares, phrase("spare")))},
-               "\n");
-    card.basis = basisFact(*plan);
-    card.status = statusFact(scenario, comparison, option);
+    const SidePlan& plan = *comparison.side(side);
+    addFleet(card, scenario, plan);
+    card.status = statusFact(scenario, comparison, plan.option);
     card.recommended = comparison.recommended == side;
-    card.figures = figuresOf(scenario, option);
-    card.facts = factsOf(scenario, option);
-    if (baseline != nullptr && whyNoFleet(side, scenario, *baseline).empty())
-        markChanges(card, option, baseline->side(side)->option);
+    card.figures = figuresOf(scenario, plan, card.recommended ? *monthlyBill(comparison) : plan.option.cost.perMonth,
+                             asksWhatMoneyCarries(scenario) || (scenario.side(side).count && !plan.option.run));
+    return card;
+}
+
+Card cardForToday(const Scenario& scenario, const Comparison& comparison) {
+    Card card{.title = phrase("Today"), .emptyMessage = whyNoFleetToday(scenario, comparison)};
+    if (!comparison.today || !card.emptyMessage.empty())
+        return card;
+    const Option& option = comparison.today->option;
+    addFleet(card, scenario, *comparison.today);
+    card.status = option.meetsTarget() ? Fact{option.run ? phrase("in time") : displayName(option.shortfall)}
+                                       : missFact(scenario, option);
+    card.figures = figuresOf(scenario, *comparison.today, option.cost.perMonth, true);
     return card;
 }
 

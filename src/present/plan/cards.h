@@ -1,47 +1,45 @@
 #pragma once
 
 #include "core/planning/planner.h"
+#include "present/chart.h"
+#include "present/plan/pins.h"
+#include "present/plan/working.h"
 
 namespace inferplan {
 
 enum class Tone { Plain, Good, Caution, Bad };
 
+/// A short statement on a card.
+struct Fact {
+    std::string text;
+    std::string tooltip; ///< This is plain text with line breaks, and is mostly a formula in the user's numbers.
+    Tone tone = Tone::Plain;
+    std::string brief; ///< A narrow card shows this in place of the text, unless it is empty.
+};
+
 /// One of a card's large numbers.
 struct Figure {
-    std::string key;     ///< The same in every language: "month", "million", "latency", "load".
-    std::string value;   ///< "$1,016"
-    std::string label;   ///< "per month"
-    std::string tooltip; ///< The formula in the user's numbers. Plain text, with line breaks.
-    Tone tone = Tone::Plain;
-    std::string change; ///< Against the baseline: "+$248". Empty with no baseline or no difference.
-    Tone changeTone = Tone::Plain;
+    std::string value; ///< Such as "$1,016".
+    std::string label; ///< Such as "a month".
+    Fact fact;         ///< This says the same in one line, for a card that has no room for a large number.
 };
 
-/// A short statement, about 30 characters at most.
-struct Fact {
-    std::string key; ///< "queue", "batch", "busy", "compute", "bottleneck", "full-load"
-    std::string text;
-    std::string tooltip;
-    Tone tone = Tone::Plain;
-};
-
-/// One side of the comparison. With a plan it has four figures and six facts, to be set in three rows of two.
+/// One fleet of the comparison.
 struct Card {
-    Side side = Side::Cpu;
-    std::string title; ///< "GPU"
-    std::string fleet; ///< "2 × g4dn.xlarge + 2 × c6i.xlarge, FP16"
-    std::string fleetTooltip;
-    std::string fleetChange; ///< The baseline's fleet, when it differs: "was 3 × g4dn.xlarge".
-    Fact basis;              ///< "reference", or "estimated, extrapolated"
-    Fact status;             ///< "cheaper", "meets the target", "too slow"
+    Role role = Role::Neutral;
+    std::string title; ///< This is "CPU", "GPU" or "Today".
+    Fact fleet;        ///< Such as "2 × g4dn.xlarge + 2 × c6i.xlarge, FP16".
+    Fact basis;
+    Fact status;
     bool recommended = false;
-    std::vector<Figure> figures;
-    std::vector<Fact> facts;
-    std::string emptyMessage; ///< When the side has no plan: why, and what to change.
+    std::vector<Pin> pins;
+    std::array<Figure, 4> figures;   ///< Two are costs, and two say how the fleet performs.
+    std::array<Fact, 3> facts;       ///< These are the queue's stability, the bottleneck and the vCPUs needed.
+    std::vector<WorkedStep> details; ///< These are all its figures, with their arithmetic.
+    std::string emptyMessage;        ///< When there is no fleet, this says why and what to change.
 };
 
-/// `baseline` is a pinned comparison to show differences against.
-[[nodiscard]] Card cardFor(Side side, const Scenario& scenario, const Comparison& comparison,
-                           const Comparison* baseline = nullptr);
+[[nodiscard]] Card cardFor(Side side, const Scenario& scenario, const Comparison& comparison);
+[[nodiscard]] Card cardForToday(const Scenario& scenario, const Comparison& comparison);
 
 } // namespace inferplan

@@ -149,7 +149,7 @@ std::string breakEvenText(const Scenario& scenario, const BreakEven& costs) {
 Section firmnessSection(const Scenario& scenario, const Comparison& comparison, const BreakEven& costs,
                         const std::vector<Sensitivity>& sensitivities) {
     Section section{phrase("Break-even and sensitivity")};
-    const std::string text = joined({breakEvenText(scenario, costs), mostSensitiveInput(scenario, sensitivities)}, " ");
+    const std::string text = joined({breakEvenText(scenario, costs), mostSensitiveInput(sensitivities)}, " ");
     if (!text.empty())
         section.blocks.emplace_back(Paragraph{text});
     if (!sensitivities.empty())

@@ -34,7 +34,7 @@ Section billSection(const Scenario& scenario, const Comparison& comparison) {
     const Option& option = leadingPlan(comparison)->option;
     const Cost& cost = option.cost;
     return {phrase("Bill of machines"),
-            {billOfMachines(option),
+            {billOfMachines(option, scenario.currency),
              Paragraph{phrase("That is {} a year, and {} per {} ({} per million), idle time and spares included.",
                               formatMoney(cost.perMonth * 12), formatMoney(cost.perItem), scenario.model.item,
                               formatMoney(cost.perMillion))}}};

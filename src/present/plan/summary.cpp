@@ -1,24 +1,27 @@
 #include "present/plan/summary.h"
 
 #include "core/planning/findings.h"
+#include "core/planning/question.h"
 #include "i18n/phrase.h"
 #include "present/format.h"
 #include "present/labels.h"
+#include "present/plan/money.h"
 #include "present/plan/verdict.h"
 #include "present/plan/working.h"
+#include <algorithm>
 
 namespace inferplan {
 namespace {
 
-std::vector<std::string> billRow(const Pool& tier, std::string job) {
+std::vector<std::string> billRow(const Pool& tier, std::string job, Seconds paid, const Currency& currency) {
     const Instance& instance = tier.instance();
     return {instance.name,
             tier.offer.listing->region,
             std::move(job),
             joined({instance.gpu ? chipName(instance) : "", formatCount(instance.vcpus, "vCPU")}, ", "),
             formatWhole(tier.count),
-            formatHourly(tier.offer.price),
-            formatMoney(tier.price() * billingMonth)};
+            formatHourly(tier.offer.price, currency),
+            formatMoney(tier.price() * paid, currency)};
 }
 
 std::string computeRented(const Option& option) {
@@ -41,48 +44,88 @@ std::string computeNeeded(const Option& option) {
 /// A row's label and one side's cell.
 using SideCell = std::pair<std::string, std::string>;
 
-std::vector<SideCell> sideCells(const Scenario& scenario, const SidePlan& plan) {
+std::vector<SideCell> performanceCells(const Scenario& scenario, const SidePlan& plan) {
     const Option& option = plan.option;
-    const std::string load = formatShare(option.stability.load);
-    const std::string range = plan.range ? monthlyRange(plan) : std::string(noFigure);
-    return {
-        {phrase("Fleet"), fleetName(option)},
-        {phrase("Model runs in"),
-         phrase("{} with {}", displayName(option.precision), displayName(option.service.runtime))},
-        {phrase("Per month"),
-         fmt::format("{} ({})", formatMoney(option.cost.perMonth), formatHourly(option.cost.perHour))},
-        {phrase("Per million {}", plural(scenario.model.item)),
-         phrase("{} ({} if always full)", formatMoney(option.cost.perMillion),
-                formatMoney(option.cost.perMillionAtFullLoad))},
-        {phrase("{} at the peak", formatPercentile(scenario.target.percentile)), latencyWithInterval(option)},
-        {phrase("Target"), option.meetsTarget() ? phrase("met") : phrase("missed: {}", displayName(option.shortfall))},
-        {phrase("Queue"), queueState(option)},
-        {phrase("Batch"),
-         phrase("mean {}, limit {}", formatNumber(option.queueResult->meanBatch), option.queue.maxBatch)},
-        {phrase("True load"), option.side == Side::Gpu
-                                  ? phrase("{} (nvidia-smi reads {})", load, formatShare(option.queueResult->busy))
-                                  : load},
-        {phrase("CPU needed"), computeNeeded(option)},
-        {phrase("CPU in the fleet"), computeRented(option)},
-        {phrase("Bottleneck"), displayName(option.bottleneck)},
-        {phrase("Batch times"),
-         joined({displayName(option.service.basis), isExtrapolated(option) ? phrase("extrapolated") : ""}, ", ")},
-        {phrase("Cost if those are off"), range.empty() ? phrase("unchanged") : range},
+    const std::string outcome =
+        option.meetsTarget() ? phrase("met") : phrase("missed: {}", displayName(option.shortfall));
+    if (option.run) {
+        return {{phrase("Per run"), costText(scenario, plan, option.run->cost)},
+                {phrase("Finishes in"), formatTime(option.run->duration)},
+                {phrase("Deadline"), outcome},
+                {phrase("Batch"), formatWhole(option.queue.maxBatch)},
+                {phrase("Bottleneck"), displayName(option.bottleneck)}};
+    }
+    const std::string none(noFigure);
+    return {{phrase("{} at the peak", formatPercentile(scenario.target.percentile)), latencyWithInterval(option)},
+            {phrase("Target"), outcome},
+            {phrase("Handles up to"), plan.limit ? formatRate(plan.limit->maxRate) : none},
+            {phrase("Beyond that"), plan.limit ? whatStopsIt(scenario, *plan.limit) : none},
+            {phrase("Queue"), queueState(option)},
+            {phrase("Batch"),
+             phrase("mean {}, limit {}", formatNumber(option.queueResult->meanBatch), option.queue.maxBatch)},
+            {phrase("Bottleneck"),
+             phrase("{}, {} of its capacity used", displayName(option.bottleneck), formatShare(highestLoad(option)))}};
+}
+
+std::vector<SideCell> sideCells(const Scenario& scenario, const SidePlan& plan, bool isSizeKnown) {
+    const Option& option = plan.option;
+    const auto money = [&](Dollars amount) {
+        return isSizeKnown ? formatMoney(amount, scenario.currency) : costText(scenario, plan, amount);
     };
+    const std::string hourly =
+        isSizeKnown || !isGuess(plan) ? " (" + formatHourly(option.cost.perHour, scenario.currency) + ")" : "";
+    const std::string range = plan.range ? monthlyRange(plan, scenario.currency) : std::string(noFigure);
+    std::vector<SideCell> cells{{phrase("Fleet"), fleetName(option)},
+                                {phrase("Model runs in"), phrase("{} with {}", displayName(option.precision),
+                                                                 displayName(option.service.runtime))},
+                                {phrase("Per month"), money(option.cost.perMonth) + hourly},
+                                {phrase("Per million {}", plural(scenario.model.item)), money(option.cost.perMillion)}};
+    std::ranges::move(performanceCells(scenario, plan), std::back_inserter(cells));
+    cells.insert(
+        cells.end(),
+        {{phrase("CPU needed"), computeNeeded(option)},
+         {phrase("CPU in the fleet"), computeRented(option)},
+         {phrase("Batch times"),
+          joined({displayName(option.service.basis), isExtrapolated(option) ? phrase("extrapolated") : ""}, ", ")}});
+    if (!asksWhatMoneyCarries(scenario))
+        cells.emplace_back(phrase("Cost over their range"), range.empty() ? phrase("the same") : range);
+    return cells;
+}
+
+void addFleetColumn(Table& table, std::string title, std::vector<SideCell> cells) {
+    table.columns.push_back({std::move(title)});
+    table.rows.resize(cells.size());
+    for (std::size_t row = 0; row < cells.size(); ++row) {
+        if (table.rows[row].empty())
+            table.rows[row].push_back(std::move(cells[row].first));
+        table.rows[row].push_back(std::move(cells[row].second));
+    }
+    table.emphasisedRow = 2;
 }
 
 } // namespace
 
 std::string questionText(const Scenario& scenario, const Catalog& catalog) {
     const Target& target = scenario.target;
-    return phrase("The plan is for {} at a peak of {} ({} on average), with {} answered within {} {}. Prices: {}.",
-                  scenario.model.name, formatRate(scenario.traffic.peak, scenario.model.item),
-                  formatRate(scenario.traffic.average), formatNumber(target.percentile * 100, 6) + "%",
-                  formatTime(target.latency),
+    const Goal& goal = scenario.goal;
+    const std::string market = marketName(scenario.market, catalog);
+    if (goal.kind == GoalKind::Deadline) {
+        return phrase(
+            "The plan is for {} on {} {} within {}, {} a month, with {} for the machines to start. Prices: {}.",
+            scenario.model.name, formatLarge(goal.items), plural(scenario.model.item), formatTime(goal.deadline),
+            formatCount(goal.runsPerMonth, phrase("time")), formatTime(scenario.replay.startUp), market);
+    }
+    const std::string traffic =
+        asksWhatMoneyCarries(scenario)
+            ? phrase("at the highest peak that each fleet handles")
+            : phrase("at a peak of {} ({} on average)", formatRate(scenario.traffic.peak, scenario.model.item),
+                     formatRate(scenario.traffic.average));
+    return phrase("The plan is for {} {}, with {} answered within {} {}. Prices: {}.", scenario.model.name, traffic,
+                  formatNumber(target.percentile * 100, 6) + "%", formatTime(target.latency),
                   target.spares > 0
                       ? phrase("even after losing {} of each type", formatCount(target.spares, phrase("machine")))
                       : phrase("and no spare machine"),
-                  marketName(scenario.market, catalog));
+                  market);
 }
 
 std::vector<Block> verdictBlocks(const Scenario& scenario, const Comparison& comparison) {
@@ -95,7 +138,8 @@ std::vector<Block> verdictBlocks(const Scenario& scenario, const Comparison& com
     return blocks;
 }
 
-Table billOfMachines(const Option& option) {
+Table billOfMachines(const Option& option, const Currency& currency) {
+    const Seconds paid = option.run ? billingMonth * (averageSpend(option) / option.cost.perHour) : billingMonth;
     Table table{{{phrase("Type")},
                  {phrase("Region")},
                  {phrase("Job")},
@@ -103,34 +147,34 @@ Table billOfMachines(const Option& option) {
                  {phrase("Count"), true},
                  {phrase("Each"), true},
                  {phrase("Per month"), true}}};
-    table.rows = {billRow(option.servers(), option.preprocessingServers() ? phrase("runs the model")
-                                                                          : phrase("preprocesses, runs the model"))};
+    table.rows = {
+        billRow(option.servers(),
+                option.preprocessingServers() ? phrase("runs the model") : phrase("preprocesses, runs the model"), paid,
+                currency)};
     if (option.preprocessingServers())
-        table.rows.push_back(billRow(*option.preprocessingServers(), phrase("preprocesses (gateway)")));
+        table.rows.push_back(billRow(*option.preprocessingServers(), phrase("preprocesses"), paid, currency));
     table.emphasisedRow = table.rows.size();
     table.rows.push_back({phrase("Total"), "", "", "",
                           formatWhole(option.servers().count +
                                       (option.preprocessingServers() ? option.preprocessingServers()->count : 0)),
-                          "", formatMoney(option.cost.perMonth)});
+                          "", formatMoney(option.cost.perMonth, currency)});
     return table;
 }
 
 Table sideBySide(const Scenario& scenario, const Comparison& comparison) {
     Table table{{{}}};
+    const auto runs = [](const std::optional<SidePlan>& plan) {
+        return plan && plan->option.shortfall != Shortfall::Memory;
+    };
+    if (runs(comparison.today))
+        addFleetColumn(table, phrase("Today"), sideCells(scenario, *comparison.today, true));
     for (const Side side : {Side::Cpu, Side::Gpu}) {
-        const auto& plan = comparison.side(side);
-        if (!plan || plan->option.shortfall == Shortfall::Memory)
-            continue;
-        const bool chosen = comparison.recommended == side && comparison.verdict != Verdict::Tie;
-        table.columns.push_back({chosen ? phrase("{} (recommended)", displayName(side)) : displayName(side)});
-        std::vector<SideCell> cells = sideCells(scenario, *plan);
-        table.rows.resize(cells.size());
-        for (std::size_t row = 0; row < cells.size(); ++row) {
-            if (table.rows[row].empty())
-                table.rows[row].push_back(std::move(cells[row].first));
-            table.rows[row].push_back(std::move(cells[row].second));
+        if (const auto& plan = comparison.side(side); runs(plan)) {
+            addFleetColumn(table,
+                           comparison.recommended == side ? phrase("{} (recommended)", displayName(side))
+                                                          : displayName(side),
+                           sideCells(scenario, *plan, asksWhatMoneyCarries(scenario)));
         }
-        table.emphasisedRow = 2;
     }
     return table;
 }

@@ -12,9 +12,9 @@ namespace inferplan {
 [[nodiscard]] std::vector<Block> verdictBlocks(const Scenario& scenario, const Comparison& comparison);
 
 /// The machines of one fleet, with their prices and the total.
-[[nodiscard]] Table billOfMachines(const Option& option);
+[[nodiscard]] Table billOfMachines(const Option& option, const Currency& currency);
 
-/// CPU beside GPU, a figure to a row.
+/// Sets today's fleet, the CPU fleet and the GPU fleet side by side, with a figure to a row.
 [[nodiscard]] Table sideBySide(const Scenario& scenario, const Comparison& comparison);
 
 /// A bullet for each warning.

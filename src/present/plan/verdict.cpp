@@ -1,11 +1,14 @@
 #include "present/plan/verdict.h"
 
 #include "core/planning/findings.h"
-#include "core/prices/changes.h"
+#include "core/planning/question.h"
 #include "i18n/phrase.h"
 #include "present/format.h"
 #include "present/labels.h"
 #include "present/plan/measurement.h"
+#include "present/plan/money.h"
+#include "present/plan/pins.h"
+#include "present/plan/shortfall.h"
 #include "present/profile/classical.h"
 
 #include <cmath>
@@ -14,206 +17,155 @@ namespace inferplan {
 namespace {
 
 std::string fleetWithKind(const Scenario& scenario, const Option& option) {
-    const std::string region = scenario.market.provider == anyChoice ? option.servers().offer.listing->region : "";
-    return fmt::format("{} ({})", fleetName(option),
-                       joined({displayName(option.side), displayName(option.precision), region}, ", "));
+    const bool namesRegion = (scenario.market.provider == anyChoice || !scenario.market.regions.empty()) &&
+                             !option.servers().instance().ownership;
+    const std::string chip =
+        option.side == Side::Gpu ? chipName(option.servers().instance()) : displayName(option.side);
+    return fmt::format(
+        "{} ({})", fleetName(option),
+        joined({chip, displayName(option.precision), namesRegion ? option.servers().offer.listing->region : ""}, ", "));
 }
 
-/// How the other side compares, to follow the winner's price.
-std::string marginOver(const Option& winner, const std::optional<SidePlan>& other) {
-    const std::string side = displayName(otherSide(winner.side));
+/// Says how the other side compares, to follow the winner's price.
+std::string marginOver(const Scenario& scenario, const SidePlan& winner, const std::optional<SidePlan>& other) {
+    const std::string side = displayName(otherSide(winner.option.side));
     if (!other)
         return phrase("there is no {} fleet to compare", side);
     if (!other->option.meetsTarget())
-        return phrase("the {} fleet misses the target", side);
-    const double saving = savingOn(other->option.cost.perHour, winner.cost.perHour);
-    if (saving < 0.0005)
+        return other->option.run ? phrase("the {} fleet finishes late", side)
+                                 : phrase("the {} fleet misses the target", side);
+    const double saving = savingOn(averageSpend(other->option), averageSpend(winner.option));
+    const std::string cost = costText(scenario, *other, other->option.cost.perMonth);
+    if (isGuess(*other) || isGuess(winner))
+        return phrase("the {} fleet would cost {}", side, cost);
+    if (std::abs(saving) < 0.0005)
         return phrase("the {} fleet costs the same", side);
-    return phrase("{} less than the {} fleet's {}", formatShare(saving), side,
-                  formatMoney(other->option.cost.perMonth));
+    return saving > 0 ? phrase("{} less than the {} fleet's {}", formatShare(saving), side, cost)
+                      : phrase("the {} fleet may cost only {}, but is less proven", side, cost);
 }
 
-std::string basisAsPredicate(Basis basis) {
-    return basis == Basis::Reference ? phrase("from a cautious reference line") : displayName(basis);
+std::string evidenceText(const Option& option) {
+    const std::string texts[] = {phrase("It rests on your measurements."), phrase("It rests on a published benchmark."),
+                                 phrase("It rests on a conservative figure from NVIDIA's measurements."),
+                                 phrase("Its speed is estimated.")};
+    static_assert(std::size(texts) == enumCount<Basis>);
+    return texts[static_cast<std::size_t>(option.service.basis)];
 }
 
-std::string unlikeBases(const Comparison& comparison) {
-    if (!comparison.cpu || !comparison.gpu)
-        return {};
-    const Basis cpu = comparison.cpu->option.service.basis;
-    const Basis gpu = comparison.gpu->option.service.basis;
-    if (cpu == gpu)
-        return {};
-    return phrase("The evidence differs: CPU batch times are {}, GPU ones {}.", basisAsPredicate(cpu),
-                  basisAsPredicate(gpu));
+std::string orderText(const Scenario& scenario, const Option& option) {
+    const std::string fleet = fleetWithKind(scenario, option);
+    return option.servers().instance().ownership ? phrase("Own {}", fleet) : phrase("Rent {}", fleet);
 }
 
-VerdictText tieText(const Scenario& scenario, const Comparison& comparison, const Option& cheaper) {
-    VerdictText text;
-    text.headline =
-        phrase("A tie, within the inputs' error. {} costs {}: {}.", fleetWithKind(scenario, cheaper),
-               formatMonthly(cheaper.cost.perHour), marginOver(cheaper, comparison.side(otherSide(cheaper.side))));
+std::string sizeHeadline(const Scenario& scenario, const Comparison& comparison, const SidePlan& plan) {
+    const std::string cost = costText(scenario, plan, monthlyBill(comparison).value());
+    std::string margin = savingText(scenario, comparison);
+    if (comparison.autoscaledPerMonth) {
+        const std::string fixed = costText(scenario, plan, plan.option.cost.perMonth);
+        return phrase("{} at the peak, for {} a month with autoscaling: {}.", orderText(scenario, plan.option), cost,
+                      margin.empty() ? phrase("a fixed fleet costs {}", fixed) : margin);
+    }
+    if (margin.empty())
+        margin = marginOver(scenario, plan, comparison.side(otherSide(plan.option.side)));
+    return phrase("{} for {} a month: {}.", orderText(scenario, plan.option), cost, margin);
+}
+
+std::string deadlineHeadline(const Scenario& scenario, const Comparison& comparison, const SidePlan& plan) {
+    const Option& option = plan.option;
+    return phrase(
+        "{} to finish in {}: {}.", orderText(scenario, option), formatTime(option.run->duration),
+        joined({phrase("{} a run", costText(scenario, plan, option.run->cost)),
+                phrase("{} a month", costText(scenario, plan, option.cost.perMonth)), savingText(scenario, comparison)},
+               ", "));
+}
+
+std::string carriedText(const Scenario& scenario, const SidePlan& plan) {
+    const double step = std::pow(10.0, std::floor(std::log10(plan.option.peak.value)) - 1);
+    return isGuess(plan)
+               ? phrase("about {}", formatRate({std::floor(plan.option.peak.value / step) * step}, scenario.model.item))
+               : formatRate(plan.option.peak, scenario.model.item);
+}
+
+std::string todayHandlesText(const Scenario& scenario, const SidePlan& today) {
+    const std::string fleet = fleetName(today.option);
+    if (!today.option.meetsTarget())
+        return phrase("Today's fleet, {}, misses the target at any traffic: {}.", fleet,
+                      whyItMisses(scenario, today.option));
+    return phrase("Today's fleet, {}, handles up to {}: then {}.", fleet, carriedText(scenario, today),
+                  whatStopsIt(scenario, today.limit.value()));
+}
+
+VerdictText carryText(const Scenario& scenario, const Comparison& comparison) {
+    const std::optional<Dollars> budget = budgetOf(scenario, comparison);
+    if (!budget)
+        return {whyNoFleetToday(scenario, comparison)};
+    const std::string money = formatMoney(*budget, scenario.currency);
+    const SidePlan* plan = leadingPlan(comparison);
+    const std::string ofToday = comparison.today ? todayHandlesText(scenario, *comparison.today) : "";
+    const std::string ofBudget = plan ? phrase("Within {} a month, {} handles the most: up to {} for {}.", money,
+                                               fleetWithKind(scenario, plan->option), carriedText(scenario, *plan),
+                                               formatMoney(plan->option.cost.perMonth, scenario.currency))
+                                      : phrase("No fleet that meets the target fits in {} a month.", money);
+    if (!scenario.goal.budgetPerMonth)
+        return {ofToday, joined({ofBudget, scopeText(scenario)}, " ")};
+    const std::string more = plan ? phrase("Beyond that, {}.", whatStopsIt(scenario, plan->limit.value()))
+                                  : phrase("Raise the budget, or plan with fewer spares.");
+    return {ofBudget, joined({ofToday.empty() ? more : ofToday, scopeText(scenario)}, " ")};
+}
+
+/// Says what matters about today's fleet beyond its price.
+std::string todayText(const Scenario& scenario, const Comparison& comparison) {
+    if (!comparison.today)
+        return whyNoFleetToday(scenario, comparison);
+    const Option& today = comparison.today->option;
+    const std::optional<Payback> payback = paybackOf(comparison);
+    return joined({today.meetsTarget() ? "" : phrase("Today's fleet falls short: {}.", whyItMisses(scenario, today)),
+                   payback ? paybackText(scenario, *payback) : ""},
+                  " ");
+}
+
+VerdictText recommendationText(const Scenario& scenario, const Comparison& comparison, const SidePlan& plan) {
+    VerdictText text{plan.option.run ? deadlineHeadline(scenario, comparison, plan)
+                                     : sizeHeadline(scenario, comparison, plan)};
+    std::vector<std::string> details{todayText(scenario, comparison), scopeText(scenario)};
+    if (const std::optional<Investment> investment = investmentIn(plan.option); investment && !paybackOf(comparison))
+        details.insert(details.begin(), phrase("That includes writing off their price of {}.",
+                                               formatMoney(investment->purchase, scenario.currency)));
     if (comparison.sideToMeasure) {
         const Measurement measurement = measurementFor(scenario, comparison.side(*comparison.sideToMeasure)->option);
-        text.detail = phrase("To settle it, time {}.", measurement.description);
+        details.push_back(
+            phrase("CPU against GPU is too close to call: to settle it, time {}.", measurement.description));
         text.command = measurement.commands;
+    } else {
+        const Side other = otherSide(plan.option.side);
+        details.push_back(comparison.side(other) ? evidenceText(plan.option) : whyNoFleet(other, scenario, comparison));
     }
-    text.detail = joined({text.detail, unlikeBases(comparison)}, " ");
+    text.detail = joined(details, " ");
     return text;
-}
-
-/// Up to two significant digits, so that the advice really is enough.
-Seconds roundedUp(Seconds time) {
-    const double step = std::pow(10.0, std::floor(std::log10(time.value)) - 1);
-    return {std::ceil(time.value / step) * step};
-}
-
-bool hasPinnedCount(const Scenario& scenario, const Option& option) {
-    const SideChoice& choice = scenario.side(option.side);
-    return choice.count || (option.preprocessingServers() != nullptr && choice.gatewayCount);
-}
-
-std::string relaxLatency(const Scenario& scenario, const Option& option) {
-    const std::string relax = phrase("relax the target to {}", formatTime(roundedUp(option.latency->atTarget)));
-    if (option.queue.maxDelay > scenario.target.latency / 4)
-        return phrase("Shorten the {} batching delay, or {}.", formatTime(option.queue.maxDelay), relax);
-    if (option.side == Side::Gpu && scenario.preprocessing.time > scenario.target.latency / 2)
-        return phrase("Cut the {} of preprocessing, or {}.", formatTime(scenario.preprocessing.time), relax);
-    if (hasPinnedCount(scenario, option) && option.queue.curve.time(1) < scenario.target.latency)
-        return phrase("Add machines, or {}.", relax);
-    return phrase("Choose a faster type or precision, or {}.", relax);
-}
-
-std::string relaxOverload(const Scenario& scenario, const Option& option) {
-    const auto& stableBatch = option.stability.minStableBatch;
-    if (option.bottleneck == Stage::Preprocessing)
-        return option.preprocessingServers() ? phrase("Add gateways.")
-                                             : phrase("Move preprocessing to gateways, or add vCPUs.");
-    if (option.bottleneck != modelStage(option.side)) {
-        return scenario.preprocessing.tensor == TensorType::Float32 ? phrase("Send uint8 tensors, or add machines.")
-                                                                    : phrase("Add machines, or choose faster links.");
-    }
-    // A request waits out the running batch and then its own, so a limit that keeps up can still be far too slow.
-    if (option.side == Side::Gpu && stableBatch && *stableBatch > option.queue.maxBatch &&
-        option.queue.curve.time(*stableBatch) * 2 < scenario.target.latency)
-        return phrase("Raise the batch limit to at least {}, or add machines.", *stableBatch);
-    return hasPinnedCount(scenario, option) ? phrase("Add machines, or let the planner choose how many.")
-                                            : phrase("Choose a faster type or precision.");
-}
-
-std::string overloadOf(const Scenario& scenario, const Option& option) {
-    const StageLoad* stage = stageOf(option, option.bottleneck);
-    if (!stage)
-        return displayName(Shortfall::Unstable);
-    return phrase("its {} stage can carry only {} of the {} that arrive", displayName(stage->stage),
-                  formatRate(stage->capacity), formatRate(scenario.traffic.peak));
 }
 
 } // namespace
 
 VerdictText verdictText(const Scenario& scenario, const Comparison& comparison) {
-    const SidePlan* plan = leadingPlan(comparison);
     if (scenario.model.classical && scenario.model.timings.empty()) {
         return {phrase("{} needs a timing before a fleet can be sized.", scenario.model.name),
                 whereClassicalModelRuns(scenario.model), classicalTimingCommands()};
     }
+    if (asksWhatMoneyCarries(scenario))
+        return carryText(scenario, comparison);
+    const SidePlan* plan = leadingPlan(comparison);
     if (!plan)
         return {phrase("No machine on sale here matches your choices."),
                 phrase("Choose another region, pricing, type or precision.")};
+    if (comparison.recommended)
+        return recommendationText(scenario, comparison, *plan);
     const Option& option = plan->option;
-    if (option.shortfall == Shortfall::Memory) {
-        return {phrase("Neither side meets the target: {}.", whyItMisses(scenario, option)),
+    if (option.shortfall == Shortfall::Memory)
+        return {phrase("Neither fleet meets the target: {}.", whyItMisses(scenario, option)),
                 whatToRelax(scenario, option)};
-    }
-    if (!comparison.recommended) {
-        return {phrase("Neither side meets the target. Nearest is {}: {}.", fleetWithKind(scenario, option),
-                       whyItMisses(scenario, option)),
-                whatToRelax(scenario, option)};
-    }
-    if (comparison.verdict == Verdict::Tie)
-        return tieText(scenario, comparison, option);
-    const std::string fleet = fleetWithKind(scenario, option);
-    const bool owned = option.servers().instance().provider == ownProvider;
-    return {phrase("{} for {}: {}.", owned ? phrase("Own {}", fleet) : phrase("Rent {}", fleet),
-                   formatMonthly(option.cost.perHour), marginOver(option, comparison.side(otherSide(option.side)))),
-            comparison.side(otherSide(option.side)) ? unlikeBases(comparison)
-                                                    : whyNoFleet(otherSide(option.side), scenario, comparison)};
-}
-
-std::string whyNoFleet(Side side, const Scenario& scenario, const Comparison& comparison) {
-    if (const auto& plan = comparison.side(side)) {
-        const Option& option = plan->option;
-        if (option.shortfall != Shortfall::Memory)
-            return {};
-        return capitalised(whyItMisses(scenario, option)) + ". " + whatToRelax(scenario, option);
-    }
-    const SideChoice& choice = scenario.side(side);
-    if (scenario.model.classical && (side == Side::Gpu || scenario.model.timings.empty() ||
-                                     !runsClassicalModels({}, choice.precision.value_or(Precision::Fp32),
-                                                          choice.runtime.value_or(Runtime::OnnxRuntime))))
-        return whereClassicalModelRuns(scenario.model);
-    if (side == Side::Gpu && scenario.preprocessing.placement == Placement::SameMachine) {
-        return phrase("No GPU machine on sale here matches your choices. To preprocess for itself, it needs more than "
-                      "the {} vCPUs that its server takes.",
-                      serverVcpus);
-    }
-    return phrase("No {} machine on sale here matches your choices. Choose another type, precision, region or pricing.",
-                  displayName(side));
-}
-
-std::string whyItMisses(const Scenario& scenario, const Option& option) {
-    const Target& target = scenario.target;
-    switch (option.shortfall) {
-    case Shortfall::Memory:
-        return phrase("the model needs {} of memory in {}, and {} offers it {}",
-                      formatBytes(option.memory.neededFor(1)), displayName(option.precision),
-                      option.servers().instance().name, formatBytes(option.memory.available));
-    case Shortfall::NoSpare:
-        return phrase("losing {} would leave none", formatCount(target.spares, phrase("machine")));
-    case Shortfall::Unstable:
-        return overloadOf(scenario, option);
-    case Shortfall::NearLimit:
-        return phrase("its {} stage is {} full, too near the limit for latency to settle",
-                      displayName(option.bottleneck), formatShare(highestLoad(option)));
-    case Shortfall::Latency:
-        return phrase("{} is {}, over the {} target", formatPercentile(target.percentile),
-                      formatTime(option.latency->atTarget), formatTime(target.latency));
-    case Shortfall::Drops:
-        return phrase("the queue limit drops {} of requests", formatShare(option.queueResult->dropShare));
-    case Shortfall::CpuLimit:
-        return phrase("CPUs are {} busy, over the {} limit", formatShare(option.cpuBusy), formatShare(target.cpuLimit));
-    case Shortfall::GpuLimit:
-        return phrase("GPUs use {} of their capacity, over the {} limit", formatShare(option.stability.load),
-                      formatShare(target.gpuLimit));
-    case Shortfall::None:
-        break;
-    }
-    return {};
-}
-
-std::string whatToRelax(const Scenario& scenario, const Option& option) {
-    switch (option.shortfall) {
-    case Shortfall::Memory:
-        return phrase("Choose a type with more memory, or a smaller precision.");
-    case Shortfall::NoSpare:
-        return phrase("Raise the count to at least {}, or plan with fewer spares.", scenario.target.spares + 1);
-    case Shortfall::Unstable:
-    case Shortfall::NearLimit:
-        return relaxOverload(scenario, option);
-    case Shortfall::Latency:
-        return relaxLatency(scenario, option);
-    case Shortfall::Drops:
-        return phrase("Raise the queue limit, or add machines.");
-    case Shortfall::CpuLimit:
-        return phrase("Add machines, or raise the CPU limit to {}.",
-                      formatShare(std::ceil(option.cpuBusy * 100) / 100));
-    case Shortfall::GpuLimit:
-        return phrase("Add machines, or raise the GPU limit to {}.",
-                      formatShare(std::ceil(option.stability.load * 100) / 100));
-    case Shortfall::None:
-        break;
-    }
-    return {};
+    return {phrase("Neither fleet meets the target. Nearest is {}: {}.", fleetWithKind(scenario, option),
+                   whyItMisses(scenario, option)),
+            joined({whatToRelax(scenario, option), scopeText(scenario)}, " ")};
 }
 
 std::string displayName(Input input) {
@@ -230,16 +182,17 @@ std::string changeByFactor(double factor) {
     return factor < 2 ? phrase("rises by {}", formatShare(factor - 1)) : phrase("rises {}", formatFactor(factor));
 }
 
-std::string mostSensitiveInput(const Scenario& /*scenario*/, const std::vector<Sensitivity>& sensitivities) {
+std::string mostSensitiveInput(const std::vector<Sensitivity>& sensitivities) {
     if (sensitivities.empty())
         return {};
     const auto& [input, factor] = sensitivities.front();
     if (!factor) {
-        return phrase("The verdict is firm: no one input changes it, even when moved {} either way.",
-                      formatFactor(widestSensitivityFactor));
+        return phrase(
+            "The choice between CPUs and GPUs is firm: no one input changes it, even when moved {} either way.",
+            formatFactor(widestSensitivityFactor));
     }
-    return phrase("The verdict is most sensitive to the {}: it changes sides if that {}.", displayName(input),
-                  changeByFactor(*factor));
+    return phrase("The choice between CPUs and GPUs is most sensitive to the {}: it flips if that {}.",
+                  displayName(input), changeByFactor(*factor));
 }
 
 } // namespace inferplan

@@ -7,6 +7,7 @@
 #include "present/format.h"
 #include "present/labels.h"
 #include "present/plan/measurement.h"
+#include "present/plan/money.h"
 #include "present/plan/verdict.h"
 #include "present/plan/working.h"
 #include "present/prices/marketwarnings.h"
@@ -26,7 +27,7 @@ Advice starvedGpuAdvice(const Option& option) {
                    option.servers().instance().name,
                    formatRate(stageOf(option, Stage::Preprocessing)->capacity / option.serving),
                    formatRate(option.stability.maxThroughput)),
-            phrase("Preprocess on gateways, or choose a type with more vCPUs.")};
+            phrase("Preprocess on separate servers, or choose a type with more vCPUs.")};
 }
 
 Advice floatTensorsAdvice(const Scenario& scenario, const Option& option) {
@@ -47,7 +48,7 @@ Advice tensorCoresAdvice(const Option& option) {
 
 Advice estimatedAdvice(const Scenario& scenario, const SidePlan& plan) {
     const std::string side = displayName(plan.option.side);
-    const std::string range = monthlyRange(plan);
+    const std::string range = monthlyRange(plan, scenario.currency);
     return {range.empty() ? phrase("The {} batch times are estimated, not measured.", side)
                           : phrase("The {} batch times are estimated, so the fleet may cost {}.", side, range),
             phrase("Before you commit, time {}.", measurementFor(scenario, plan.option).description)};
@@ -66,35 +67,65 @@ Advice extrapolatedAdvice(const Option& option) {
             phrase("Time a batch of 1 too.")};
 }
 
-Advice idleGpuAdvice(const Scenario& scenario, const Comparison& comparison) {
-    const bool int8Untried =
-        comparison.recommended == Side::Gpu && (!comparison.cpu || comparison.cpu->option.precision != Precision::Int8);
-    return {phrase("At average traffic the GPU fleet is nearly idle: its true load is {}, spares included.",
-                   formatShare(averageLoad(scenario, comparison.gpu->option))),
-            int8Untried ? phrase("Share it with other models, or try CPUs in INT8.")
-                        : phrase("Share it with other models to spread its cost.")};
+/// It points to CPUs only where the ranking shows that they would cost less.
+Advice idleGpuAdvice(const Option& gpu, std::span<const Option> options) {
+    const auto cpu = std::ranges::find(options, Side::Cpu, &Option::side);
+    const bool isCheaper = cpu != options.end() && cpu->meetsTarget() && cpu->cost.perMonth < gpu.cost.perMonth;
+    return {phrase("At average traffic the GPU fleet is nearly idle: it uses {} of its capacity, spares included.",
+                   formatShare(averageLoad(gpu))),
+            isCheaper ? phrase("{} in {} would cost less.", fleetName(*cpu), displayName(cpu->precision))
+                      : phrase("It has room for more traffic at no extra cost.")};
 }
 
-std::string checksBeforeAdopting(const Option& option) {
+std::string checksBeforeAdopting(const Option& option, const Comparison& comparison) {
     const bool estimated = option.service.basis == Basis::Estimated;
+    const bool isUnlike = comparison.recommended && leadingPlan(comparison)->option.service.includesServer() &&
+                          !option.service.includesServer();
+    std::string checks =
+        estimated ? phrase("Its speed is estimated, so time it first.") : phrase("Adopt it to compare it in full.");
     if (needsAccuracyCheck(option.precision))
-        return estimated ? phrase("Time it and run an accuracy check first.") : phrase("Run an accuracy check first.");
-    return estimated ? phrase("Its speed is estimated, so time it first.") : phrase("Adopt it to compare it in full.");
+        checks =
+            estimated ? phrase("Time it and run an accuracy check first.") : phrase("Run an accuracy check first.");
+    return joined({checks, isUnlike
+                               ? phrase("Its figure is a bare engine's, and the recommended one's includes the server.")
+                               : ""},
+                  " ");
 }
 
-Advice cheaperOptionAdvice(const Comparison& comparison, const Option& best) {
-    const std::string fleet = phrase("{} in {}", fleetName(best), displayName(best.precision));
-    const std::string price = formatMonthly(best.cost.perHour);
+std::string offerText(const Scenario& scenario, const Option& option) {
+    const bool isEstimated = option.service.basis == Basis::Estimated;
+    const Dollars cost = option.cost.perMonth;
+    return phrase("{} in {} for {} a month", fleetName(option), displayName(option.precision),
+                  isEstimated ? formatRoughMoney(cost, scenario.currency) : formatMoney(cost, scenario.currency));
+}
+
+Advice cheaperOptionAdvice(const Scenario& scenario, const Comparison& comparison, const Option& best) {
+    const std::string checks = checksBeforeAdopting(best, comparison);
     if (!comparison.recommended)
-        return {phrase("Another option meets the target: {} for {}.", fleet, price), checksBeforeAdopting(best)};
-    const double saving = savingOn(leadingPlan(comparison)->option.cost.perHour, best.cost.perHour);
-    return {phrase("A cheaper option: {} for {}, {} less.", fleet, price, formatShare(saving)),
-            checksBeforeAdopting(best)};
+        return {phrase("Another option meets the target: {}.", offerText(scenario, best)), checks};
+    const Option& chosen = leadingPlan(comparison)->option;
+    const std::string saving = formatShare(savingOn(averageSpend(chosen), averageSpend(best)));
+    const bool isGamble = best.service.basis > chosen.service.basis || needsAccuracyCheck(best.precision) ||
+                          best.service.basis == Basis::Estimated;
+    return {isGamble ? phrase("A less proven fleet might save {}: {}.", saving, offerText(scenario, best))
+                     : phrase("Another fleet costs {} less: {}.", saving, offerText(scenario, best)),
+            checks};
+}
+
+Advice ownOrRentAdvice(const Scenario& scenario, const Comparison& comparison, const Option& other) {
+    const Option& chosen = leadingPlan(comparison)->option;
+    const bool isOwned = other.servers().instance().ownership.has_value();
+    const std::optional<Payback> payback =
+        isOwned ? paybackOf(other, chosen.cost.perMonth) : paybackOf(chosen, other.cost.perMonth);
+    return {isOwned ? phrase("You could own {} instead, write-off included.", offerText(scenario, other))
+                    : phrase("You could rent {} instead.", offerText(scenario, other)),
+            payback ? paybackText(scenario, *payback) : ""};
 }
 
 /// The option is the fleet that the finding is about, or the one that it proposes. The switch has no default, so that a
 /// new concern does not compile until it has its words.
-Advice adviceOn(Concern concern, const Scenario& scenario, const Comparison& comparison, const Option& option) {
+Advice adviceOn(Concern concern, const Scenario& scenario, const Comparison& comparison, const Option& option,
+                std::span<const Option> options) {
     const std::string side = displayName(option.side);
     switch (concern) {
     case Concern::StarvedGpu:
@@ -118,7 +149,7 @@ Advice adviceOn(Concern concern, const Scenario& scenario, const Comparison& com
     case Concern::Estimated:
         return estimatedAdvice(scenario, *comparison.side(option.side));
     case Concern::IdleGpu:
-        return idleGpuAdvice(scenario, comparison);
+        return idleGpuAdvice(option, options);
     case Concern::Extrapolated:
         return extrapolatedAdvice(option);
     case Concern::MissesTarget:
@@ -128,7 +159,19 @@ Advice adviceOn(Concern concern, const Scenario& scenario, const Comparison& com
         return {phrase("There is no spare: losing one machine at the peak misses the target."),
                 phrase("Plan with one spare machine.")};
     case Concern::CheaperOption:
-        return cheaperOptionAdvice(comparison, option);
+        return cheaperOptionAdvice(scenario, comparison, option);
+    case Concern::MeasuredOption:
+        return {phrase("On the hardware that you measured, the best fleet is {}.", offerText(scenario, option)),
+                phrase("Adopt it to plan on your own figures.")};
+    case Concern::OwnOrRent:
+        return ownOrRentAdvice(scenario, comparison, option);
+    case Concern::ManyMachines:
+        return {phrase("The {} fleet, {}, is a great many small machines to run.", side, fleetName(option)),
+                phrase("Pin a larger type, or prefer proven fleets.")};
+    case Concern::IdlePreprocessing:
+        return {phrase("The preprocessing servers have only {} of work, which the GPU machines could do themselves.",
+                       formatCount(option.preprocessVcpus, "vCPU")),
+                phrase("Unpin the preprocessing.")};
     case Concern::NearestOption:
         return {phrase("No option meets the target either. Nearest is {} in {}: {}.", fleetName(option),
                        displayName(option.precision), whyItMisses(scenario, option)),
@@ -144,12 +187,6 @@ Advice adviceOn(Concern concern, const Scenario& scenario, const Comparison& com
     return {};
 }
 
-std::optional<std::size_t> optionProposedBy(Concern concern, std::span<const Option> options) {
-    if (concern == Concern::NearestOption)
-        return std::ranges::min_element(options, comesNearer) - options.begin();
-    return concern == Concern::CheaperOption ? std::optional<std::size_t>(0) : std::nullopt;
-}
-
 /// A flaw of the side that is not to be rented matters less, unless it may be why that side lost.
 Severity severityOf(const Finding& finding, const Comparison& comparison) {
     const bool onLosingSide = finding.side && comparison.recommended == otherSide(*finding.side);
@@ -163,6 +200,8 @@ Severity severityOf(const Finding& finding, const Comparison& comparison) {
     case Concern::AccuracyCheck:
     case Concern::Extrapolated:
     case Concern::NearLimit:
+    case Concern::ManyMachines:
+    case Concern::IdlePreprocessing:
         return onLosingSide ? Severity::Hint : Severity::Caution;
     case Concern::CheaperOption:
         return comparison.recommended ? Severity::Hint : Severity::Problem;
@@ -180,12 +219,12 @@ std::vector<Warning> warningsFor(const Scenario& scenario, const Comparison& com
                                  std::span<const Option> options, const Catalog& catalog,
                                  std::chrono::year_month_day today) {
     std::vector<Warning> warnings;
-    for (const Finding& finding : findingsIn(scenario, comparison, options, today)) {
-        const auto& [concern, side] = finding;
-        const auto option = optionProposedBy(concern, options);
+    for (const Finding& finding : findingsIn(scenario, comparison, options, catalog, today)) {
+        const auto& [concern, side, option] = finding;
         const Option none;
         const Option& proposed = option ? options[*option] : none;
-        Advice advice = adviceOn(concern, scenario, comparison, side ? comparison.side(*side)->option : proposed);
+        Advice advice =
+            adviceOn(concern, scenario, comparison, side ? comparison.side(*side)->option : proposed, options);
         warnings.push_back({std::string(nameOf(concern)), severityOf(finding, comparison), side, std::move(advice.text),
                             std::move(advice.fix), option});
     }

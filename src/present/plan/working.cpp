@@ -22,14 +22,14 @@ std::string batchTimeFormula(const Option& option, int batch) {
                                     : phrase("{} + {} of preprocessing", formula, formatTime(extra));
 }
 
-std::string hourlyTerm(const Pool& tier) {
-    return fmt::format("{} × {}", formatWhole(tier.count), formatHourly(tier.offer.price));
+std::string hourlyTerm(const Pool& tier, const Currency& currency) {
+    return fmt::format("{} × {}", formatWhole(tier.count), formatHourly(tier.offer.price, currency));
 }
 
 } // namespace
 
 std::vector<WorkedStep> Working::compute() const {
-    const PerSecond peak = m_scenario.traffic.peak;
+    const PerSecond peak = m_option.peak;
     std::vector<WorkedStep> steps = {
         {phrase("Preprocessing"), fmt::format("{} × {}", formatRate(peak), formatTime(m_option.preprocessVcpus / peak)),
          formatCount(m_option.preprocessVcpus, "vCPU")}};
@@ -57,10 +57,10 @@ std::vector<WorkedStep> Working::load() const {
         {phrase("Capacity of a server"), fmt::format("{} × {} ÷ {}", workersPerServer(m_option), batch, batchTime),
          capacity},
         {phrase("Peak on a server"),
-         phrase("{} ÷ ({} − {} lost)", formatRate(m_scenario.traffic.peak),
+         phrase("{} ÷ ({} − {} lost)", formatRate(m_option.peak),
                 formatCount(m_option.servers().count, phrase("server")), m_option.servers().count - m_option.serving),
          share},
-        {phrase("True load"), fmt::format("{} ÷ {}", share, capacity), formatShare(m_option.stability.load)},
+        {phrase("Capacity used"), fmt::format("{} ÷ {}", share, capacity), formatShare(m_option.stability.load)},
     };
 }
 
@@ -103,7 +103,7 @@ std::vector<WorkedStep> Working::busy() const {
 std::vector<WorkedStep> Working::stages() const {
     std::vector<WorkedStep> steps;
     for (const auto& [stage, capacity, share] : m_option.stages) {
-        const std::string formula = fmt::format("{} ÷ {}", formatRate(m_scenario.traffic.peak), formatRate(capacity));
+        const std::string formula = fmt::format("{} ÷ {}", formatRate(m_option.peak), formatRate(capacity));
         steps.push_back({phrase("{} stage", capitalised(displayName(stage))),
                          stage == m_option.bottleneck ? phrase("{} (the bottleneck)", formula) : formula,
                          capacity > PerSecond{} ? formatShare(share) : std::string(noFigure)});
@@ -124,35 +124,68 @@ WorkedStep Working::latency() const {
 }
 
 std::vector<WorkedStep> Working::monthlyCost() const {
-    const std::string hourly = formatHourly(m_option.cost.perHour);
+    const std::string hourly = formatHourly(m_option.cost.perHour, m_scenario.currency);
+    const std::string months = m_option.run
+                                   ? phrase("{} × {}", formatCount(m_scenario.goal.runsPerMonth, phrase("run")),
+                                            formatMoney(m_option.run->cost, m_scenario.currency))
+                                   : fmt::format("{} × {} h", hourly, formatWhole(inHours(billingMonth)));
     return {{phrase("Cost per hour"),
-             joined({hourlyTerm(m_option.servers()),
-                     m_option.preprocessingServers() ? hourlyTerm(*m_option.preprocessingServers()) : ""},
+             joined({hourlyTerm(m_option.servers(), m_scenario.currency),
+                     m_option.preprocessingServers() ? hourlyTerm(*m_option.preprocessingServers(), m_scenario.currency)
+                                                     : ""},
                     " + "),
              hourly},
-            {phrase("Cost per month"), fmt::format("{} × {} h", hourly, formatWhole(inHours(billingMonth))),
-             formatMoney(m_option.cost.perMonth)}};
+            {phrase("Cost per month"), months, formatMoney(m_option.cost.perMonth, m_scenario.currency)}};
+}
+
+std::vector<WorkedStep> Working::run() const {
+    const DeadlineRun& run = m_option.run.value();
+    const PerSecond capacity = stageOf(m_option, m_option.bottleneck)->capacity;
+    const Seconds lost = run.duration - m_scenario.replay.startUp - m_scenario.goal.items / capacity;
+    const std::string interruptions = run.interruptions > 0
+                                          ? phrase(" + {} lost to {} (assumed)", formatTime(lost),
+                                                   formatCount(run.interruptions, phrase("interruption")))
+                                          : "";
+    const Seconds paid = hours(run.cost.value / m_option.cost.perHour.value);
+    const std::string price =
+        fmt::format("{} × {}", formatHourly(m_option.cost.perHour, m_scenario.currency), formatTime(paid));
+    return {
+        {phrase("Time of a run"),
+         phrase("{} to start + {} ÷ {}{}", formatTime(m_scenario.replay.startUp), formatLarge(m_scenario.goal.items),
+                formatRate(capacity), interruptions),
+         formatTime(run.duration)},
+        {phrase("Cost of a run"),
+         paid > run.duration * 1.001 ? phrase("{}, since the machines are paid for between runs too", price) : price,
+         formatMoney(run.cost, m_scenario.currency)}};
 }
 
 WorkedStep Working::costPerMillion() const {
+    if (m_option.run) {
+        return {phrase("Per million {}", plural(m_scenario.model.item)),
+                fmt::format("{} ÷ {} × 1,000,000", formatMoney(m_option.run->cost, m_scenario.currency),
+                            formatLarge(m_scenario.goal.items)),
+                formatMoney(m_option.cost.perMillion, m_scenario.currency)};
+    }
     return {phrase("Per million {}", plural(m_scenario.model.item)),
-            phrase("{} ÷ ({} on average × 3,600 s) × 1,000,000", formatHourly(m_option.cost.perHour),
-                   formatRate(m_scenario.traffic.average)),
-            formatMoney(m_option.cost.perMillion)};
+            phrase("{} ÷ ({} on average × 3,600 s) × 1,000,000",
+                   formatHourly(m_option.cost.perHour, m_scenario.currency), formatRate(m_option.average)),
+            formatMoney(m_option.cost.perMillion, m_scenario.currency)};
 }
 
 WorkedStep Working::fullLoadCost() const {
     return {phrase("Per million at full load, model alone"),
-            phrase("{} ÷ ({} × 3,600 s) × 1,000,000", formatHourly(m_option.servers().offer.price),
+            phrase("{} ÷ ({} × 3,600 s) × 1,000,000", formatHourly(m_option.servers().offer.price, m_scenario.currency),
                    formatRate(modelThroughput(layoutOf(m_option)))),
-            formatMoney(m_option.cost.perMillionAtFullLoad)};
+            formatMoney(m_option.cost.perMillionAtFullLoad, m_scenario.currency)};
 }
 
 std::vector<WorkedStep> Working::all() const {
     std::vector<WorkedStep> steps;
-    const std::vector<WorkedStep> parts[] = {
-        compute(),   load(),        {stableBatch(), formingBatch()},   busy(), stages(),
-        {latency()}, monthlyCost(), {costPerMillion(), fullLoadCost()}};
+    using Parts = std::vector<std::vector<WorkedStep>>;
+    const Parts parts = m_option.run
+                            ? Parts{compute(), load(), stages(), run(), monthlyCost(), {costPerMillion()}}
+                            : Parts{compute(),   load(),        {stableBatch(), formingBatch()},   busy(), stages(),
+                                    {latency()}, monthlyCost(), {costPerMillion(), fullLoadCost()}};
     for (const auto& part : parts)
         steps.insert(steps.end(), part.begin(), part.end());
     return steps;
@@ -166,8 +199,10 @@ std::string latencyWithInterval(const Option& option) {
 }
 
 std::string queueState(const Option& option) {
-    if (highestLoad(option) < 1)
-        return phrase("stable from batch {}", option.stability.minStableBatch.value_or(1));
+    if (highestLoad(option) < 1) {
+        const int needed = option.stability.minStableBatch.value_or(1);
+        return needed > 1 ? phrase("stable (needs a batch limit of {} or more)", needed) : phrase("stable");
+    }
     if (option.queue.queueLimit && option.bottleneck == modelStage(option.side))
         return phrase("overloaded: drops {}", formatShare(option.queueResult->dropShare));
     return phrase("unstable: backlog +{}", formatRate(backlogGrowthOf(option)));
@@ -181,13 +216,13 @@ std::string workersPerServer(const Option& option) {
                   formatCount(option.coresPerWorker, phrase("core")));
 }
 
-std::string monthlyRange(const SidePlan& plan) {
+std::string monthlyRange(const SidePlan& plan, const Currency& currency) {
     if (!plan.range || plan.range->high == plan.range->low)
         return {};
-    const std::string low = formatMoney(plan.range->low * billingMonth);
+    const std::string low = formatMoney(plan.range->low * billingMonth, currency);
     if (!plan.option.meetsTarget())
         return phrase("{} a month if they are quick enough to meet the target", low);
-    return plan.range->high ? phrase("{} to {} a month", low, formatMoney(*plan.range->high * billingMonth))
+    return plan.range->high ? phrase("{} to {} a month", low, formatMoney(*plan.range->high * billingMonth, currency))
                             : phrase("{} a month at best; at worst it misses the target", low);
 }
 
