@@ -1,5 +1,6 @@
 #include "app/inputs/inputpanel.h"
 
+#include "app/inputs/questioninputs.h"
 #include "app/planning/planservice.h"
 #include "app/widgets/wheelguard.h"
 #include "core/scenario/edits.h"
@@ -18,6 +19,9 @@ InputPanel::InputPanel(PlanService& plans, QMenu* modelMenu, QWidget* parent)
     m_ui->setupUi(this);
     m_ui->modelMenu->setMenu(modelMenu);
     connect(m_ui->modelMenu, &QToolButton::clicked, modelMenu->actions().constFirst(), &QAction::trigger);
+    addQuestionInputs(m_ui->questionBody, m_binder, plans);
+    addTodayInputs(m_ui->todayBody, m_ui->todayFold, m_binder, plans.document());
+    addPreferenceInputs(m_ui->preferenceBody, m_ui->preferenceFold, m_binder);
     ignoreWheelUnlessFocused(*this);
     foldSections();
 
@@ -31,6 +35,7 @@ InputPanel::InputPanel(PlanService& plans, QMenu* modelMenu, QWidget* parent)
     bindSide(Side::Gpu, {m_ui->gpuFold, m_ui->gpuType, m_ui->gpuPrecision, m_ui->gpuRuntime, m_ui->gpuCount});
     bindPreprocessing();
     bindAdvanced();
+    m_binder.onShow([this](const Scenario& s) { showSectionsFor(s.goal.kind); });
 
     connect(&plans.document(), &Document::changed, this, [this] { m_binder.show(); });
     connect(&plans, &PlanService::overviewChanged, this, [this] {
@@ -51,6 +56,8 @@ void InputPanel::foldSections() {
     m_ui->trafficFold->fold(m_ui->trafficBody, true);
     m_ui->batchingFold->fold(m_ui->batchingBody, true);
     m_ui->targetFold->fold(m_ui->targetBody, true);
+    m_ui->todayFold->fold(m_ui->todayBody, false);
+    m_ui->preferenceFold->fold(m_ui->preferenceBody, false);
     m_ui->patternFold->fold(m_ui->patternBody, false);
     m_ui->marketFold->fold(m_ui->marketBody, false);
     m_ui->cpuFold->fold(m_ui->cpuBody, false);
@@ -71,6 +78,17 @@ void InputPanel::foldSections() {
         label->buddy()->setAccessibleName(label->text().remove(u'&'));
     }
     setMinimumWidth(widest + fontMetrics().horizontalAdvance(u'0') * 22);
+}
+
+void InputPanel::showSectionsFor(GoalKind question) {
+    const auto show = [](FoldButton* fold, QWidget* body, bool isNeeded) {
+        fold->setVisible(isNeeded);
+        body->setVisible(isNeeded && fold->isChecked());
+    };
+    show(m_ui->trafficFold, m_ui->trafficBody, question == GoalKind::Size);
+    show(m_ui->targetFold, m_ui->targetBody, question != GoalKind::Deadline);
+    show(m_ui->patternFold, m_ui->patternBody, question != GoalKind::Deadline);
+    show(m_ui->advancedFold, m_ui->advancedBody, question != GoalKind::Deadline);
 }
 
 void InputPanel::bindModel() {

@@ -39,6 +39,7 @@ private:
     };
 
     void foldSections();
+    void showSectionsFor(GoalKind question);
     void bindModel();
     void bindSlider(ValueSlider* slider, std::function<double(const Scenario&)> get, std::function<void(double)> drag);
 

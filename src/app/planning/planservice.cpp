@@ -7,13 +7,10 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Adds the break-even if that takes no longer than `slice`, so that the worker is soon free for the next edit.
-std::shared_ptr<const Overview> withBreakEven(Planner& planner, Overview overview, std::chrono::milliseconds slice) {
+/// Works on the overview for no longer than `slice`, so that the worker is soon free for the next edit.
+std::shared_ptr<const Overview> advanced(Planner& planner, Overview overview, std::chrono::milliseconds slice) {
     const auto end = std::chrono::steady_clock::now() + slice;
-    if (auto costs = breakEven(planner, overview.scenario, [end] { return std::chrono::steady_clock::now() > end; })) {
-        overview.breakEven = std::move(*costs);
-        overview.hasBreakEven = true;
-    }
+    complete(planner, overview, [end] { return std::chrono::steady_clock::now() > end; });
     return std::make_shared<const Overview>(std::move(overview));
 }
 
@@ -69,10 +66,10 @@ void PlanService::plan() {
     m_slow.cancel();
     m_quick.run(
         [scenario = m_document.scenario()](Planner& planner, const std::stop_token& /*stop*/) {
-            return withBreakEven(planner, overviewWithoutBreakEven(planner, scenario), 20ms);
+            return advanced(planner, quickOverview(planner, scenario), 20ms);
         },
-        [this, plannedFrom = &catalog()](std::shared_ptr<const Overview> overview) {
-            m_arrived = Answer{std::move(overview), plannedFrom};
+        [this, plannedFrom = &catalog(), asked = m_document.scenario()](std::shared_ptr<const Overview> overview) {
+            m_arrived = Answer{std::move(overview), plannedFrom, asked};
             if (!m_frame.isActive())
                 publishArrived();
         });
@@ -82,20 +79,18 @@ void PlanService::plan() {
 }
 
 void PlanService::continueWith(std::shared_ptr<const Overview> partial) {
-    m_quick.run(
-        [partial = std::move(partial)](Planner& planner, const std::stop_token& /*stop*/) {
-            return withBreakEven(planner, *partial, 30ms);
-        },
-        [this, plannedFrom = &catalog()](std::shared_ptr<const Overview> overview) {
-            if (!m_hasFleets)
-                return; // An edit has come since.
-            if (!overview->hasBreakEven) {
-                continueWith(std::move(overview));
-                return;
-            }
-            m_arrived = Answer{std::move(overview), plannedFrom};
-            publishArrived();
-        });
+    m_quick.run([partial = std::move(partial)](
+                    Planner& planner, const std::stop_token& /*stop*/) { return advanced(planner, *partial, 30ms); },
+                [this, plannedFrom = &catalog()](std::shared_ptr<const Overview> overview) {
+                    if (!m_hasFleets)
+                        return; // An edit has come since.
+                    if (!overview->hasBreakEven && overview->hasRateLimits == m_overview->hasRateLimits) {
+                        continueWith(std::move(overview));
+                        return;
+                    }
+                    m_arrived = Answer{std::move(overview), plannedFrom, m_document.scenario()};
+                    publishArrived();
+                });
 }
 
 void PlanService::publishArrived() {
@@ -105,7 +100,7 @@ void PlanService::publishArrived() {
     m_frame.start();
     m_overview = answer->overview;
     const bool isFirstAnswer = !m_hasFleets;
-    m_hasFleets = m_overview->scenario == m_document.scenario() && answer->catalog == &catalog();
+    m_hasFleets = answer->asked == m_document.scenario() && answer->catalog == &catalog();
     m_current = m_hasFleets && m_overview->hasBreakEven;
     if (isFirstAnswer) {
         setWait(Wait::Nothing);

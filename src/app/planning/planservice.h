@@ -54,6 +54,7 @@ private:
     struct Answer {
         std::shared_ptr<const Overview> overview;
         const Catalog* catalog = nullptr;
+        Scenario asked;
     };
 
     void plan();

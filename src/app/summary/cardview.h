@@ -1,20 +1,20 @@
 #pragma once
 
 #include "app/widgets/surface.h"
+#include "present/plan/cards.h"
 
-#include <array>
 #include <memory>
+
+class QToolButton;
 
 namespace inferplan {
 
 namespace Ui {
 class CardView;
 }
-
-struct Card;
 class TextLabel;
 
-/// One side of the comparison.
+/// One fleet of the comparison. Its height depends only on its width, so that nothing moves during a drag.
 class CardView : public Surface {
     Q_OBJECT
 
@@ -22,19 +22,27 @@ public:
     explicit CardView(QWidget* parent = nullptr);
     ~CardView() override;
 
-    /// `comparing` keeps room for the differences from a baseline, so that the card is still while they come and go.
-    void showCard(const Card& card, bool comparing);
+    /// `isHeld` is empty for a fleet that cannot be held.
+    void showCard(Card card, std::optional<bool> isHeld = std::nullopt);
+
+signals:
+    void holdToggled(bool isHeld);
+    void unpinRequested(inferplan::Pin::Kind kind);
+
+protected:
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
-    struct FigureLabels {
-        TextLabel* value;
-        TextLabel* label;
-        TextLabel* change;
-    };
+    [[nodiscard]] bool isNarrowerThan(int digits) const;
+    void arrange();
+    void showFigures();
+    void showFacts(TextLabel& first, const Fact& left, TextLabel& second, const Fact& right);
+    void showPins();
+    void showDetails();
 
     std::unique_ptr<Ui::CardView> m_ui;
-    std::array<FigureLabels, 4> m_figures{};
-    std::array<TextLabel*, 6> m_facts{};
+    std::array<QToolButton*, 5> m_pins{};
+    Card m_card;
 };
 
 } // namespace inferplan

@@ -4,7 +4,10 @@
 #include "app/inputs/sharededits.h"
 #include "app/planning/planservice.h"
 #include "app/widgets/qttext.h"
+#include "core/planning/edits.h"
+#include "present/format.h"
 #include "present/plan/cards.h"
+#include "present/plan/money.h"
 #include "present/plan/verdict.h"
 #include "ui_summaryview.h"
 
@@ -40,42 +43,88 @@ SummaryView::SummaryView(PlanService& plans, QAction* pinAction, QWidget* parent
             [this] { m_plans.isStopped() ? m_plans.resume() : m_plans.stop(); });
     showWait();
 
-    m_settle.setSingleShot(true);
-    m_settle.setInterval(700);
-    connect(&m_settle, &QTimer::timeout, this, [this] {
-        if (QApplication::mouseButtons() == Qt::NoButton)
-            setMinimumHeight(0);
-        else
-            m_settle.start();
-    });
+    m_ui->todayCard->hide();
+    m_ui->waitRow->setFixedHeight(m_ui->warnings->sizeHint().height());
+    m_ui->stop->setFixedHeight(m_ui->warnings->sizeHint().height());
+    Document& document = plans.document();
+    connect(m_ui->searchAll, &QToolButton::clicked, this,
+            [&document] { document.edit(tr("Search everything"), searchEverything); });
+    for (const auto& [which, card] : {std::pair(Side::Cpu, m_ui->cpuCard), std::pair(Side::Gpu, m_ui->gpuCard)}) {
+        connect(card, &CardView::holdToggled, this, [this, side = which](bool isHeld) { hold(side, isHeld); });
+        connect(card, &CardView::unpinRequested, this, [&document, side = which](Pin::Kind kind) {
+            document.edit(tr("Unpin"), [=](Scenario& scenario) { unpin(scenario, side, kind); });
+        });
+    }
 }
 
 SummaryView::~SummaryView() = default;
 
-void SummaryView::setWarningRows(int rows) {
-    m_ui->warnings->setFoldedRows(rows);
+void SummaryView::resizeEvent(QResizeEvent* /*event*/) {
+    fitVerdict();
+}
+
+/// The verdict has a fixed height, so that the charts stay still. Its detail takes what the headline leaves.
+void SummaryView::fitVerdict() {
+    constexpr int digitsOfWideView = 120;
+    const int lines = width() < digitsOfWideView * fontMetrics().horizontalAdvance(u'0') ? 2 : 1;
+    const int line = m_ui->detail->lineHeight();
+    m_ui->verdict->setFixedHeight(2 * m_ui->headline->lineHeight() + lines * line);
+    m_ui->detail->setMaxLines((m_ui->verdict->height() - m_ui->headline->sizeHint().height()) / line);
+    for (QToolButton* button : {m_ui->searchAll, m_ui->copyCommand, m_ui->pin})
+        button->setFixedHeight((2 * m_ui->headline->lineHeight() + line - 2) / 3);
+    m_ui->pin->setMinimumWidth(m_ui->searchAll->sizeHint().width());
+}
+
+void SummaryView::hold(Side side, bool isHeld) {
+    const std::optional<SidePlan>& plan = m_plans.overview()->comparison.side(side);
+    auto& before = m_pinsBeforeHold.at(static_cast<std::size_t>(side));
+    m_plans.document().edit(isHeld ? tr("Hold fleet") : tr("Let go of fleet"), [&](Scenario& scenario) {
+        if (isHeld && plan) {
+            before.emplace(scenario.side(side), scenario.preprocessing);
+            holdFleet(scenario, plan->option);
+            return;
+        }
+        if (before) {
+            scenario.side(side) = before->first;
+            if (side == Side::Gpu) {
+                scenario.preprocessing.placement = before->second.placement;
+                scenario.preprocessing.gateway = before->second.gateway;
+            }
+            setMarket(scenario, scenario.market, m_plans.catalog()); // The cloud may have changed since.
+        }
+        unpin(scenario, side, Pin::Kind::Count);
+    });
+    if (!isHeld)
+        before.reset();
 }
 
 void SummaryView::showAnswer() {
     const std::shared_ptr<const Overview>& overview = m_plans.overview();
     if (!overview)
         return;
-    const VerdictText verdict = verdictText(overview->scenario, overview->comparison);
+    const Scenario& scenario = overview->scenario;
+    const Comparison& comparison = overview->comparison;
+    const VerdictText verdict = verdictText(scenario, comparison);
     m_ui->headline->setText(toQt(verdict.headline));
     m_ui->headline->setTone(overview->comparison.recommended ? Tone::Plain : Tone::Bad);
-    m_ui->detail->setText(toQt(verdict.detail));
-    m_ui->detail->setVisible(!verdict.detail.empty());
+    const std::shared_ptr<const Overview>& baseline = m_plans.baseline();
+    const std::string change = baseline ? baselineText(scenario, comparison, baseline->comparison) : "";
+    m_ui->detail->setText(toQt(joined({change, verdict.detail}, " ")));
+    m_ui->searchAll->setVisible(hasPins(scenario));
     m_command = toQt(verdict.command);
     m_ui->copyCommand->setText(tr("Copy command"));
     m_ui->copyCommand->setVisible(!m_command.isEmpty());
     m_ui->copyCommand->setToolTip(plainTooltip(m_command));
 
-    const Comparison* baseline = m_plans.baseline() ? &m_plans.baseline()->comparison : nullptr;
+    m_ui->todayCard->setVisible(scenario.today.instance.has_value());
+    m_ui->todayCard->showCard(cardForToday(scenario, comparison));
     for (const auto& [side, view] : {std::pair(Side::Cpu, m_ui->cpuCard), std::pair(Side::Gpu, m_ui->gpuCard)}) {
-        view->showCard(cardFor(side, overview->scenario, overview->comparison, baseline), baseline != nullptr);
+        const bool canHold = scenario.goal.kind == GoalKind::Size && comparison.side(side);
+        view->showCard(cardFor(side, scenario, comparison),
+                       canHold ? std::optional(scenario.side(side).count.has_value()) : std::nullopt);
     }
     showWarnings();
-    holdHeight();
+    fitVerdict();
 }
 
 void SummaryView::showWarnings() {
@@ -100,8 +149,8 @@ void SummaryView::showWait() {
     m_ui->progress->setVisible(!isStopped);
     if (!m_plans.isCurrent())
         m_ui->progress->setMaximum(0); // Only the search of the catalog knows how far it has come.
-    for (QWidget* part :
-         std::initializer_list<QWidget*>{m_ui->headline, m_ui->detail, m_ui->cpuCard, m_ui->gpuCard, m_ui->warnings})
+    for (QWidget* part : std::initializer_list<QWidget*>{m_ui->headline, m_ui->detail, m_ui->todayCard, m_ui->cpuCard,
+                                                         m_ui->gpuCard, m_ui->warnings})
         part->setEnabled(!isStale);
 }
 
@@ -114,18 +163,9 @@ void SummaryView::showFailure(const QString& message) {
     m_ui->headline->setText(tr("This scenario cannot be planned."));
     m_ui->headline->setTone(Tone::Bad);
     m_ui->detail->setText(message);
-    m_ui->detail->show();
-    m_ui->cpuCard->showCard({}, false);
-    m_ui->gpuCard->showCard({}, false);
+    for (CardView* card : {m_ui->todayCard, m_ui->cpuCard, m_ui->gpuCard})
+        card->showCard({});
     m_ui->warnings->showWarnings({});
-}
-
-/// A verdict that took a line more and less with each step of a drag would shake the charts below it.
-void SummaryView::holdHeight() {
-    if (QApplication::mouseButtons() == Qt::NoButton)
-        return;
-    setMinimumHeight(std::max(height(), sizeHint().height()));
-    m_settle.start();
 }
 
 } // namespace inferplan

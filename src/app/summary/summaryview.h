@@ -1,6 +1,7 @@
 #pragma once
 
-#include <QTimer>
+#include "core/scenario/scenario.h"
+
 #include <QWidget>
 
 #include <memory>
@@ -13,7 +14,7 @@ class SummaryView;
 
 class PlanService;
 
-/// The verdict, the two cards and the warnings.
+/// The verdict, the cards and one line of notes.
 class SummaryView : public QWidget {
     Q_OBJECT
 
@@ -21,20 +22,22 @@ public:
     SummaryView(PlanService& plans, QAction* pinAction, QWidget* parent = nullptr);
     ~SummaryView() override;
 
-    /// How many warnings show without being asked for.
-    void setWarningRows(int rows);
+protected:
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
     void showAnswer();
     void showWarnings();
     void showWait();
     void showFailure(const QString& message);
-    void holdHeight();
+    void fitVerdict();
+    void hold(Side side, bool isHeld);
 
     std::unique_ptr<Ui::SummaryView> m_ui;
     PlanService& m_plans;
     QString m_command;
-    QTimer m_settle;
+    /// These are the pins from before each side was held, which come back when it is let go.
+    std::array<std::optional<std::pair<SideChoice, Preprocessing>>, enumCount<Side>> m_pinsBeforeHold;
 };
 
 } // namespace inferplan

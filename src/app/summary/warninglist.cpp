@@ -100,14 +100,9 @@ void WarningList::showWarnings(std::vector<Warning> warnings) {
     arrange();
 }
 
-void WarningList::setFoldedRows(int rows) {
-    if (std::exchange(m_foldedRows, rows) != rows)
-        arrange();
-}
-
 void WarningList::arrange() {
     const bool inFull = m_unfold->isChecked();
-    const auto shown = std::max<std::size_t>(m_foldedRows, inFull ? m_warnings.size() : 0);
+    const auto shown = std::max<std::size_t>(1, inFull ? m_warnings.size() : 0);
     while (m_rows.size() < shown) {
         m_rows.push_back(new Row(this));
         m_column->addWidget(m_rows.back());
@@ -116,14 +111,14 @@ void WarningList::arrange() {
         m_rows[index]->showWarning(index < m_warnings.size() ? &m_warnings[index] : nullptr, inFull);
         m_rows[index]->setVisible(index < shown);
     }
-    const qsizetype hidden = std::ssize(m_warnings) - m_foldedRows;
+    const qsizetype hidden = std::ssize(m_warnings) - 1;
     const QString offer = hidden > 0 ? tr("%1 more").arg(hidden) : tr("In full");
     m_unfold->setText(inFull ? tr("Less") : offer);
     QTimer::singleShot(0, this, &WarningList::offerUnfolding); // What is cut short is known after the layout.
 }
 
 void WarningList::offerUnfolding() {
-    m_unfold->setVisible(m_unfold->isChecked() || std::ssize(m_warnings) > m_foldedRows ||
+    m_unfold->setVisible(m_unfold->isChecked() || std::ssize(m_warnings) > 1 ||
                          std::ranges::any_of(m_rows, &Row::isCutShort));
 }
 

@@ -9,7 +9,7 @@ class QVBoxLayout;
 
 namespace inferplan {
 
-/// The most important warnings in a fixed number of lines, or on request all of them in full.
+/// This shows the most important note on one line, or on request all of them in full.
 class WarningList : public QWidget {
     Q_OBJECT
 
@@ -17,7 +17,6 @@ public:
     explicit WarningList(QWidget* parent = nullptr);
 
     void showWarnings(std::vector<Warning> warnings);
-    void setFoldedRows(int rows);
 
 signals:
     void adoptRequested(std::size_t option);
@@ -35,7 +34,6 @@ private:
     std::vector<Row*> m_rows;
     QVBoxLayout* m_column;
     QToolButton* m_unfold;
-    int m_foldedRows = 2;
 };
 
 } // namespace inferplan

@@ -33,6 +33,11 @@ public:
     void setExplanation(const QString& explanation);
 
     [[nodiscard]] QString text() const { return m_text; }
+    /// Returns the width that a text would take on one line of this label.
+    [[nodiscard]] int widthOf(const QString& text) const {
+        return QFontMetrics(lookFont()).horizontalAdvance(text) + 2;
+    }
+    [[nodiscard]] int lineHeight() const { return QFontMetrics(lookFont()).height(); }
     [[nodiscard]] bool isCutShort() const { return m_layout.text() != m_text; }
 
     [[nodiscard]] QSize sizeHint() const override { return m_hint; }

@@ -186,10 +186,6 @@ void MainWindow::closeEvent(QCloseEvent* event) {
         QSettings().setValue("geometry", saveGeometry());
 }
 
-void MainWindow::resizeEvent(QResizeEvent* /*event*/) {
-    m_summary->setWarningRows(height() >= 900 ? 3 : 2);
-}
-
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
     const QMimeData& dragged = *event->mimeData();
     if (!localFilesIn(dragged).isEmpty() || (dragged.hasText() && !dragged.hasUrls() && event->source() == nullptr)) {

@@ -44,6 +44,12 @@ void unpinAll(Scenario& scenario) {
     scenario.search.keepPreprocessing = false;
 }
 
+void searchEverything(Scenario& scenario) {
+    unpinAll(scenario);
+    scenario.batching.automatic = true;
+    scenario.search.keepBatching = false;
+}
+
 bool hasPins(const Scenario& scenario) {
     const Preprocessing& preprocessing = scenario.preprocessing;
     return scenario.cpu != SideChoice{} || scenario.gpu != SideChoice{} ||
@@ -51,9 +57,8 @@ bool hasPins(const Scenario& scenario) {
 }
 
 void startAfresh(Scenario& scenario) {
-    unpinAll(scenario);
+    searchEverything(scenario);
     scenario.name.clear();
-    scenario.batching.automatic = true;
     scenario.search = {.prefer = Preference::Proven};
     scenario.target.gpuLimit = 0.8;
     allowEightBit(scenario, false);

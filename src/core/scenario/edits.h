@@ -18,6 +18,9 @@ void setCameras(Scenario& scenario, int count);
 /// Opens every type, precision, runtime and count, and the place of preprocessing. The batch limit stays.
 void unpinAll(Scenario& scenario);
 
+/// Does the same, and leaves the batching to the planner too.
+void searchEverything(Scenario& scenario);
+
 /// Whether the search is narrowed in any way that unpinAll() would undo.
 [[nodiscard]] bool hasPins(const Scenario& scenario);
 
