@@ -4,6 +4,7 @@
 #include "app/widgets/dialogs.h"
 #include "app/widgets/qttext.h"
 #include "charts/inputfiles.h"
+#include "core/planning/question.h"
 #include "core/text/inputerror.h"
 #include "io/export/deploymentsettings.h"
 #include "io/export/exportfolder.h"
@@ -65,12 +66,13 @@ void DeploymentDialog::startReplay(Side side) {
     Scenario scenario = m_document.scenario();
     scenario.replay.side = side;
     m_worker.run(
-        [scenario, &worker = m_worker](Planner& planner, const std::stop_token& stop) {
-            const Comparison comparison = planner.compare(scenario);
-            const Option* option = optionToReplay(scenario, comparison);
+        [asked = std::move(scenario), &worker = m_worker](Planner& planner, const std::stop_token& stop) {
+            const Comparison comparison = planner.chooseFleets(asked);
+            const Scenario planned = asPlanned(asked, comparison);
+            const Option* option = optionToReplay(planned, comparison);
             if (!option)
-                throw InputError(whyNoFleet(scenario));
-            return deploymentOf(scenario, *option, {stop, [&worker](double share) { worker.reportProgress(share); }});
+                throw InputError(whyNoFleet(planned));
+            return deploymentOf(planned, *option, {stop, [&worker](double share) { worker.reportProgress(share); }});
         },
         [this](Deployment deployment) { showDeployment(std::move(deployment)); });
 }

@@ -186,7 +186,7 @@ void OptionsTab::showSelection() {
         m_ui->status->setText(toQt(optionDetails(*option)));
     else
         m_ui->status->setText(toQt(joined({mixesServerAndEngine(m_shown->options) ? serverAndEngineNote() : "",
-                                           mostSensitiveInput(m_scenario, m_shown->sensitivities)},
+                                           mostSensitiveInput(m_shown->sensitivities)},
                                           " ")));
 
     Chart chart = m_scatter;

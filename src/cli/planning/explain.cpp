@@ -87,7 +87,7 @@ ExitStatus runExplain(const Arguments& arguments, Console& console) {
         scenario.languageModel = scenario.languageModel.value_or(exampleLanguageModel());
         scenario.languageModel->bitsPerWeight = *bits;
     }
-    const Comparison comparison = Planner(catalog, builtinCalibration()).compare(scenario);
+    const Comparison comparison = Planner(catalog, builtinCalibration()).chooseFleets(scenario);
 
     ExplainedPlan plan{scenario, comparison, catalog, builtinCalibration(), &exampleLanguageModel()};
     plan.choices.layer = layerFrom(arguments, scenario.model);

@@ -63,7 +63,7 @@ JsonOutput exportJson(const Deployment& deployment, const std::vector<std::strin
 Deployment replayedDeployment(const Scenario& scenario, const Catalog& catalog, Console& console) {
     checkDeploymentSettings(scenario); // A mistake in them must not wait for a long replay.
     Planner planner(catalog, builtinCalibration());
-    const Comparison comparison = planner.compare(scenario);
+    const Comparison comparison = planner.chooseFleets(scenario);
     const Option* option = optionToReplay(scenario, comparison);
     if (!option)
         throw InputError(whyNoFleet(scenario));

@@ -67,7 +67,7 @@ void refuseTooManyRequests(const Scenario& scenario) {
 ExitStatus runReplay(const Arguments& arguments, Console& console) {
     const auto [scenario, catalog] = scenarioFrom(arguments, console);
     Planner planner(catalog, builtinCalibration());
-    const Comparison comparison = planner.compare(scenario);
+    const Comparison comparison = planner.chooseFleets(scenario);
     if (!optionToReplay(scenario, comparison)) {
         console.tell(whyNoFleet(scenario));
         return ExitStatus::TargetMissed;
