@@ -1,5 +1,6 @@
 #include "core/planning/budget.h"
 
+#include "core/planning/edits.h"
 #include "core/planning/preference.h"
 #include "core/planning/ratelimit.h"
 
@@ -27,9 +28,7 @@ std::optional<PerSecond> highestAffordable(const std::function<bool(PerSecond)>&
     return low;
 }
 
-} // namespace
-
-std::optional<SidePlan> planWithinBudget(const Job& job, const Scenario& scenario, Side side, Dollars budget) {
+std::optional<SidePlan> largestWithin(const Job& job, const Scenario& scenario, Side side, Dollars budget) {
     const DollarsPerHour ceiling{budget.value / inHours(billingMonth)};
     const PreferredSearch search(job, scenario, side, scenario.side(side));
     const std::optional<PerSecond> roughly = highestAffordable([&](PerSecond rate) {
@@ -60,6 +59,21 @@ std::optional<SidePlan> planWithinBudget(const Job& job, const Scenario& scenari
         best = std::move(larger);
     }
     return best;
+}
+
+} // namespace
+
+std::optional<SidePlan> planWithinBudget(const Job& job, const Scenario& scenario, Side side, Dollars budget) {
+    std::optional<SidePlan> plan = largestWithin(job, scenario, side, budget);
+    if (!plan || scenario.search.prefer == Preference::Cheapest)
+        return plan;
+    // More traffic can make other, costlier types the proven ones, while more of the chosen types are still affordable.
+    Scenario narrowed = scenario;
+    holdFleet(narrowed, plan->option);
+    narrowed.side(side).count = scenario.side(side).count;
+    narrowed.side(side).gatewayCount = scenario.side(side).gatewayCount;
+    std::optional<SidePlan> larger = largestWithin(job, narrowed, side, budget);
+    return larger && larger->option.peak > plan->option.peak ? larger : plan;
 }
 
 } // namespace inferplan

@@ -122,7 +122,8 @@ std::vector<DeadlineFleet> deadlineFleets(const Job& job, const Scenario& scenar
 
 const DeadlineFleet& preferredOf(const std::vector<DeadlineFleet>& fleets, Preference prefer) {
     const auto comparedCost = [prefer](const DeadlineFleet& fleet) {
-        return fleet.run.cost * (prefer == Preference::Proven ? fleet.layout->slowFactor : 1);
+        const double credit = fleet.layout->service->basis == Basis::Measured ? measuredAllowance : 1;
+        return fleet.run.cost * (prefer == Preference::Proven ? fleet.layout->slowFactor / credit : 1);
     };
     const DeadlineFleet& cheapest = *std::ranges::min_element(fleets, {}, [&](const DeadlineFleet& fleet) {
         return std::tuple(!fleet.layout->fits, fleet.isLate ? fleet.run.duration : Seconds{}, comparedCost(fleet));

@@ -53,7 +53,9 @@ bool hasIdlePreprocessing(const Scenario& scenario, const Option& option) {
 std::vector<Concern> concernsAbout(const Scenario& scenario, const Comparison& comparison, const Option& option) {
     const bool chosen = comparison.recommended == option.side;
     const bool onCpu = option.side == Side::Cpu;
-    const bool starved = starvesItsGpu(option);
+    // Where the planner chose to preprocess on the GPU machines, it has weighed that against separate servers.
+    const bool starved =
+        starvesItsGpu(option) && (scenario.preprocessing.placement == Placement::SameMachine || !option.meetsTarget());
     const bool floats = fillsALinkWithFloats(scenario, option);
     // The verdict itself explains the side that comes nearest, and the two mistakes explain the overload they cause.
     const bool explained = leadingPlan(comparison)->option.side == option.side ||
@@ -71,7 +73,8 @@ std::vector<Concern> concernsAbout(const Scenario& scenario, const Comparison& c
          onCpu && option.precision == Precision::Int8 && !option.servers().instance().cpu->int8OpsPerCycle},
         {Concern::AccuracyCheck, option.meetsTarget() && needsAccuracyCheck(option.precision)},
         {Concern::Estimated, chosen && comparison.verdict != Verdict::Tie && option.service.basis == Basis::Estimated},
-        {Concern::IdleGpu, !onCpu && option.meetsTarget() && !option.run && averageLoad(option) < idleGpuLoad},
+        {Concern::IdleGpu,
+         !onCpu && option.meetsTarget() && scenario.goal.kind == GoalKind::Size && averageLoad(option) < idleGpuLoad},
         {Concern::ManyMachines, option.meetsTarget() && hasManySmallMachines(option)},
         {Concern::IdlePreprocessing, option.meetsTarget() && hasIdlePreprocessing(scenario, option)},
         {Concern::Extrapolated, isExtrapolated(option)},
@@ -174,13 +177,13 @@ bool isOnMeasuredHardware(const ModelProfile& model, const Option& option, const
     const Device device{instance.gpu.get(), instance.gpu ? nullptr : instance.cpu.get()};
     return option.service.gpuShare == 1 && std::ranges::any_of(model.timings, [&](const Timing& timing) {
                const std::optional<Device> timed = deviceOfTiming(timing, catalog);
-               return timing.basis == Basis::Measured && timing.precision == option.precision && timed &&
-                      isSameChip(*timed, device);
+               return timing.basis == Basis::Measured && !timing.onRequest && timing.precision == option.precision &&
+                      timed && isSameChip(*timed, device);
            });
 }
 
 bool isGuess(const SidePlan& plan) {
-    constexpr double wideRange = 1.6;
+    constexpr double wideRange = 2;
     const ServiceCurve& service = plan.option.service;
     const bool movesTheCost = !plan.range || plan.range->high != plan.range->low;
     return service.basis == Basis::Estimated && service.highFactor / service.lowFactor > wideRange && movesTheCost;

@@ -13,14 +13,25 @@ std::pair<std::size_t, int> complexityOf(std::span<const Pool> pools) {
 
 PreferredSearch::PreferredSearch(const Job& job, const Scenario& scenario, Side side, const SideChoice& choice)
     : m_likely(job, scenario, side, choice) {
-    if (scenario.search.prefer == Preference::Proven)
-        m_slow.emplace(job, scenario, side, choice, TimeChoice{TimeChoice::End::Slow});
+    if (scenario.search.prefer != Preference::Proven)
+        return;
+    m_slow.emplace(job, scenario, side, choice, TimeChoice{TimeChoice::End::Slow});
+    std::ranges::copy_if(m_slow->layouts, std::back_inserter(m_slowMeasured),
+                         [](const Layout& layout) { return layout.service->basis == Basis::Measured; });
 }
 
 std::optional<SideSearch> PreferredSearch::provenPart(const Job& job) const {
-    const auto chosen = m_slow ? FleetSearch(job, m_slow->rules).simplest(m_slow->layouts) : std::nullopt;
+    if (!m_slow)
+        return std::nullopt;
+    const FleetSearch search(job, m_slow->rules);
+    std::optional<Assessment> chosen = search.simplest(m_slow->layouts);
     if (!chosen)
         return std::nullopt;
+    if (chosen->fleet.layout->service->basis != Basis::Measured) {
+        std::optional<Assessment> measured = search.simplest(m_slowMeasured);
+        if (measured && measured->fleet.price() <= chosen->fleet.price() * measuredAllowance)
+            chosen = std::move(measured);
+    }
     const Layout& slow = *chosen->fleet.layout;
     SideSearch part;
     part.rules.counts = m_likely.rules.counts;

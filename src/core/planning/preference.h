@@ -7,6 +7,10 @@ namespace inferplan {
 /// Where proven fleets are preferred, the simpler of two wins unless it costs more than this many times the other.
 constexpr double simplicityAllowance = 1.1;
 
+/// A fleet on hardware that was measured wins unless it costs more than this many times the best of the others, since
+/// an estimate is outside its range about one time in five.
+constexpr double measuredAllowance = 1.25;
+
 /// Fewer kinds of machine are simpler, and then fewer machines. The lower value is the simpler.
 [[nodiscard]] std::pair<std::size_t, int> complexityOf(std::span<const Pool> pools);
 
@@ -29,6 +33,7 @@ private:
 
     SideSearch m_likely;
     std::optional<SideSearch> m_slow;
+    std::vector<Layout> m_slowMeasured; ///< These are the slow layouts whose batch times were measured.
 };
 
 } // namespace inferplan

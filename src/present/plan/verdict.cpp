@@ -81,7 +81,8 @@ std::string deadlineHeadline(const Scenario& scenario, const Comparison& compari
 
 std::string carriedText(const Scenario& scenario, const SidePlan& plan) {
     const double step = std::pow(10.0, std::floor(std::log10(plan.option.peak.value)) - 1);
-    return isGuess(plan)
+    const bool restsOnGuess = isGuess(plan) && plan.option.bottleneck == modelStage(plan.option.side);
+    return restsOnGuess
                ? phrase("about {}", formatRate({std::floor(plan.option.peak.value / step) * step}, scenario.model.item))
                : formatRate(plan.option.peak, scenario.model.item);
 }

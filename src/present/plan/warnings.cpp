@@ -67,16 +67,6 @@ Advice extrapolatedAdvice(const Option& option) {
             phrase("Time a batch of 1 too.")};
 }
 
-/// It points to CPUs only where the ranking shows that they would cost less.
-Advice idleGpuAdvice(const Option& gpu, std::span<const Option> options) {
-    const auto cpu = std::ranges::find(options, Side::Cpu, &Option::side);
-    const bool isCheaper = cpu != options.end() && cpu->meetsTarget() && cpu->cost.perMonth < gpu.cost.perMonth;
-    return {phrase("At average traffic the GPU fleet is nearly idle: it uses {} of its capacity, spares included.",
-                   formatShare(averageLoad(gpu))),
-            isCheaper ? phrase("{} in {} would cost less.", fleetName(*cpu), displayName(cpu->precision))
-                      : phrase("It has room for more traffic at no extra cost.")};
-}
-
 std::string checksBeforeAdopting(const Option& option, const Comparison& comparison) {
     const bool estimated = option.service.basis == Basis::Estimated;
     const bool isUnlike = comparison.recommended && leadingPlan(comparison)->option.service.includesServer() &&
@@ -124,8 +114,7 @@ Advice ownOrRentAdvice(const Scenario& scenario, const Comparison& comparison, c
 
 /// The option is the fleet that the finding is about, or the one that it proposes. The switch has no default, so that a
 /// new concern does not compile until it has its words.
-Advice adviceOn(Concern concern, const Scenario& scenario, const Comparison& comparison, const Option& option,
-                std::span<const Option> options) {
+Advice adviceOn(Concern concern, const Scenario& scenario, const Comparison& comparison, const Option& option) {
     const std::string side = displayName(option.side);
     switch (concern) {
     case Concern::StarvedGpu:
@@ -149,7 +138,9 @@ Advice adviceOn(Concern concern, const Scenario& scenario, const Comparison& com
     case Concern::Estimated:
         return estimatedAdvice(scenario, *comparison.side(option.side));
     case Concern::IdleGpu:
-        return idleGpuAdvice(option, options);
+        return {phrase("At average traffic the GPU fleet is nearly idle: it uses {} of its capacity, spares included.",
+                       formatShare(averageLoad(option))),
+                phrase("Quiet hours can take other work at no extra cost.")};
     case Concern::Extrapolated:
         return extrapolatedAdvice(option);
     case Concern::MissesTarget:
@@ -161,7 +152,8 @@ Advice adviceOn(Concern concern, const Scenario& scenario, const Comparison& com
     case Concern::CheaperOption:
         return cheaperOptionAdvice(scenario, comparison, option);
     case Concern::MeasuredOption:
-        return {phrase("On the hardware that you measured, the best fleet is {}.", offerText(scenario, option)),
+        return {phrase("On the {} that you measured, the best fleet is {}.", chipName(option.servers().instance()),
+                       offerText(scenario, option)),
                 phrase("Adopt it to plan on your own figures.")};
     case Concern::OwnOrRent:
         return ownOrRentAdvice(scenario, comparison, option);
@@ -223,8 +215,7 @@ std::vector<Warning> warningsFor(const Scenario& scenario, const Comparison& com
         const auto& [concern, side, option] = finding;
         const Option none;
         const Option& proposed = option ? options[*option] : none;
-        Advice advice =
-            adviceOn(concern, scenario, comparison, side ? comparison.side(*side)->option : proposed, options);
+        Advice advice = adviceOn(concern, scenario, comparison, side ? comparison.side(*side)->option : proposed);
         warnings.push_back({std::string(nameOf(concern)), severityOf(finding, comparison), side, std::move(advice.text),
                             std::move(advice.fix), option});
     }
