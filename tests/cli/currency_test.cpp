@@ -38,7 +38,7 @@ TEST(CurrencyFlags, NeverAssumeARate) {
 
 TEST(CurrencyFlags, AreSavedAndCheckedInFiles) {
     const ScratchDataFolder folder;
-    const std::string path = folder.pathOf("euros.json").string();
+    const std::string path = folder.pathOf("euros.json");
     runCli("plan --instance g4dn.xlarge" + inEuros, {"--save", path});
     EXPECT_EQ(runCli("plan --json", {path}).json()["exchange_rate"], 0.5);
     EXPECT_EQ(runCli("plan --json --exchange-rate 0.9", {path}).json()["currency"], "EUR");
@@ -64,7 +64,7 @@ TEST(CurrencyFlags, StoreTheUsersPricesInDollars) {
     };
     EXPECT_THAT(runCli("prices set g4dn.xlarge 0.2" + inEuros).out, HasSubstr("€0.20/h"));
     EXPECT_EQ(priceOf("g4dn.xlarge"), 0.4);
-    const std::string table = folder.pathOf("prices.csv").string();
+    const std::string table = folder.pathOf("prices.csv");
     writeFileAtomically(table, "instance;Price (EUR)\ng5.xlarge;0,45\n");
     EXPECT_THAT(runCli("prices refresh --apply" + inEuros, {table}).out, HasSubstr("0.5 EUR for one US dollar"));
     EXPECT_EQ(priceOf("g5.xlarge"), 0.9);

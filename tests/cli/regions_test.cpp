@@ -10,7 +10,7 @@ using testing::HasSubstr;
 
 TEST(RegionFlags, CoverASetThatIsSavedAndCanBeLeftAgain) {
     const ScratchDataFolder folder;
-    const std::string path = folder.pathOf("europe.json").string();
+    const std::string path = folder.pathOf("europe.json");
     const auto regionsOf = [](const CliRun& run) {
         const nlohmann::json plan = run.json();
         std::set<std::string> regions;

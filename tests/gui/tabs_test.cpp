@@ -68,7 +68,7 @@ TEST_F(Tabs, AClickOnAnOptionSelectsItAndOnlyTheButtonOrADoubleClickAdoptsIt) {
         const QPoint row = table.visualRect(table.model()->index(table.model()->rowCount() - 1, 2)).center();
         QTest::mouseClick(table.viewport(), Qt::LeftButton, {}, row);
         EXPECT_EQ(scenario(), referenceScenario());
-        EXPECT_THAT(textOf("status", optionsTab), HasSubstr("with L4"));
+        EXPECT_THAT(textOf("status", optionsTab), HasSubstr("L4 in each"));
         if (byButton)
             child<QPushButton>("useOption").click();
         else

@@ -47,7 +47,7 @@ Choices listTypes(std::vector<Offer> offers, const Currency& currency) {
 Choices MarketChoices::providers(const Market& market) const {
     Choices choices;
     if (!market.regions.empty())
-        choices.push_back({severalRegions, tr("Those of the regions")});
+        choices.push_back({severalRegions, tr("By region")});
     for (const Provider& provider : m_document.catalog().providers)
         choices.push_back({provider.id, toQt(provider.name)});
     choices.push_back({std::string(anyChoice),

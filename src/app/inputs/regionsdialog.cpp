@@ -22,6 +22,8 @@ RegionsDialog::RegionsDialog(Document& document, QWidget* parent)
                                 coversRegion(document.scenario().market, cloud, region) ? Qt::Checked : Qt::Unchecked);
         }
     }
+    for (QTreeWidgetItemIterator item(m_ui->regions); *item != nullptr; ++item)
+        (*item)->setSizeHint(0, {0, fontMetrics().height() + 8});
     m_ui->regions->expandAll();
     connect(m_ui->regions, &QTreeWidget::itemChanged, this,
             [this] { m_ui->buttons->button(QDialogButtonBox::Ok)->setEnabled(!tickedRegions().empty()); });

@@ -52,7 +52,7 @@ TableOutline outlineOf(std::span<const Option> options, const std::vector<bool>&
 OptionsTab::OptionsTab(PlanService& plans, QWidget* parent)
     : PlanTab(plans, parent), m_ui(std::make_unique<Ui::OptionsTab>()) {
     m_ui->setupUi(this);
-    m_ui->splitter->setSizes({7000, 3000});
+    m_ui->splitter->setSizes({7200, 2800});
     m_ui->scatterChart->setClickable(true);
     bindScope();
     connect(&plans, &PlanService::alternativesChanged, this, &OptionsTab::refresh);

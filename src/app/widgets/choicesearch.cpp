@@ -27,6 +27,7 @@ ChoiceSearch::ChoiceSearch(QComboBox& box, const QString& typed)
     m_search->setPlaceholderText(tr("Type to search"));
     m_search->setAccessibleName(tr("Search the list"));
     m_search->installEventFilter(this);
+    m_items->setSpacing(2);
     m_items->setFocusPolicy(Qt::NoFocus);
     m_items->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     for (int index = 0; index < m_choiceCount; ++index)
@@ -52,7 +53,7 @@ void ChoiceSearch::placeBelow(const QComboBox& box) {
     const QRect room = box.screen()->availableGeometry();
     QRect place(box.mapToGlobal(QPoint(0, box.height())),
                 QSize(std::clamp(m_items->sizeHintForColumn(0) + 40, std::min(box.width(), 600), 600),
-                      std::min(m_items->sizeHintForRow(0) * 18, room.height() / 2)));
+                      std::min(m_items->sizeHintForRow(0) * 24, room.height() / 2)));
     if (place.bottom() > room.bottom())
         place.moveBottom(place.top() - box.height());
     place.moveRight(std::min(place.right(), room.right()));

@@ -110,7 +110,7 @@ void DataTable::setFilter(const QString& words) {
 void DataTable::fitWidthWithout(std::vector<std::string> dispensable) {
     m_dispensable = std::move(dispensable);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    fitColumns();
+    measureColumns();
 }
 
 void DataTable::startOver() {
@@ -211,8 +211,9 @@ void DataTable::measureColumns() {
             widest += foldArrowWidth + metrics.horizontalAdvance(" +00");
         const int arrow = column == horizontalHeader()->sortIndicatorSection() ? foldArrowWidth : 0;
         const int title = horizontalHeader()->fontMetrics().horizontalAdvance(toQt(m_model->columns()[column].title));
-        m_naturalWidths.push_back(std::max(std::min(widest, metrics.averageCharWidth() * 48), title + arrow) +
-                                  cellPadding);
+        m_naturalWidths.push_back(
+            std::max(std::min(widest, metrics.averageCharWidth() * (m_dispensable ? 32 : 48)), title + arrow) +
+            cellPadding);
     }
     fitColumns();
 }

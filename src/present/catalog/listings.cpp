@@ -85,6 +85,8 @@ Provenance provenanceOf(const Instance& instance, const RegionPrice& listing, co
         notes.push_back(phrase("{}, {}: {}", capitalised(displayName(own.pricing)), own.date, own.source));
     if (listing.region == ownRegion && !listing.own.empty()) // One cost under every pricing.
         notes = {ownPriceSource(instance, listing.own.front(), currency)};
+    if (const std::string dates = priceDates(listing); !dates.empty())
+        notes.push_back(phrase("Price date: {}", dates));
     notes.push_back(listing.provenance.notes);
     return {listing.provenance.sources, listing.provenance.unverified, joined(notes, "\n")};
 }
@@ -132,7 +134,7 @@ CatalogListing machineListing(const Catalog& catalog, const Currency& currency) 
         if (instance.prices.empty() && instance.provenance.own)
             addMachineRow(builder, catalog, instance, {}, currency);
     }
-    return builder.take({phrase("Network"), phrase("Cores"), phrase("Price date"), phrase("GiB"), phrase("Cloud"),
+    return builder.take({phrase("Network"), phrase("Cores"), phrase("Price date"), phrase("Cloud"), phrase("GiB"),
                          phrase("3 years"), phrase("1 year")});
 }
 

@@ -85,11 +85,11 @@ Table groupTable(const Scenario& scenario, const std::vector<OptionGroup>& group
 std::string shortChipName(const Option& option) {
     const Instance& type = option.servers().instance();
     std::string name = type.gpu ? type.gpu->name : type.cpu->name;
-    for (const std::string_view brand : {"Intel ", "AMD ", "AWS ", "Platinum "}) {
+    for (const std::string_view brand : {"NVIDIA ", "Intel ", "AMD ", "AWS ", "Platinum "}) {
         if (const std::size_t place = name.find(brand); place != std::string::npos)
             name.erase(place, brand.size());
     }
-    return name;
+    return type.gpu && type.gpuCount < 1 ? phrase("{} slice", name) : name;
 }
 
 std::string groupKey(const Option& option) {
@@ -154,8 +154,8 @@ std::string absurdOptionsNote() {
 Section optionsSection(const Scenario& scenario, std::span<const Option> options, std::size_t maxGroups) {
     std::vector<OptionGroup> groups = groupsOf(options);
     keepFirstGroups(groups, maxGroups);
-    Section section{
-        phrase("Options: the best of each chip and precision, {} of {} fleets", groups.size(), options.size())};
+    Section section{phrase("Options: the best of each chip and precision, {} of {}", groups.size(),
+                           formatCount(static_cast<double>(options.size()), phrase("fleet")))};
     const bool isMixed = mixesServerAndEngine(options);
     for (const OptionClass kind : {OptionClass::ThroughServer, OptionClass::BareEngine, OptionClass::MissesTarget}) {
         Table table = groupTable(scenario, groups, kind);

@@ -9,7 +9,7 @@ namespace inferplan {
 
 // A search gives hundreds of options, most of which differ only in size. These functions make them readable.
 
-/// Returns a short name for the GPU, or for the CPU when there is none: "T4", "Xeon 8375C".
+/// Returns a short name for the GPU, or for the CPU when there is none: "T4", "L4 slice", "Xeon 8375C".
 [[nodiscard]] std::string shortChipName(const Option& option);
 
 /// Options with the same key are near-duplicates: they share the chip and the precision.

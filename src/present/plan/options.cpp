@@ -140,6 +140,9 @@ Chart scatterFrame(const Scenario& scenario) {
 OptionsTable optionsTable(const Scenario& scenario, std::span<const Option> options) {
     const bool hasDeadline = scenario.goal.kind == GoalKind::Deadline;
     OptionsTable result{.dispensable = {hasDeadline ? phrase("Per month") : phrase("Per million"), phrase("Basis")}};
+    // Where some fleets meet the target, those that miss it stand under a heading that says so.
+    if (std::ranges::any_of(options, &Option::meetsTarget))
+        result.dispensable.insert(result.dispensable.begin(), phrase("Target"));
     result.table.rows.resize(options.size());
     result.sortKeys.resize(options.size());
     for (const OptionColumn& each : optionColumns(scenario, options)) {
@@ -157,9 +160,12 @@ std::string optionDetails(const Option& option) {
     const Instance& type = option.servers().instance();
     if (!holdsModel(option))
         return phrase("The model does not fit in the memory of {}.", type.name);
-    return phrase("{} in {}, with {} in each. Batch limit {}; bottleneck: {}. {}", fleetName(option),
-                  option.servers().offer.listing->region, chipName(type), option.queue.maxBatch,
-                  displayName(option.bottleneck), meaningOf(option.service.basis));
+    return joined({phrase("{} in {}, with {} in each. Batch limit {}; bottleneck: {}.", fleetName(option),
+                          option.servers().offer.listing->region, chipName(type), option.queue.maxBatch,
+                          displayName(option.bottleneck)),
+                   option.meetsTarget() ? "" : phrase("It misses the target: {}.", displayName(option.shortfall)),
+                   meaningOf(option.service.basis)},
+                  " ");
 }
 
 std::string optionsCsv(std::span<const Option> options) {
