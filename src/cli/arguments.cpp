@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 namespace inferplan {
 namespace {
@@ -64,12 +65,9 @@ std::vector<std::string> Arguments::texts(std::string_view flag) const {
 
 std::vector<std::string> Arguments::list(std::string_view flag) const {
     std::vector<std::string> parts;
-    const auto value = text(flag);
-    for (std::size_t start = 0; value && start <= value->size();) {
-        const std::size_t end = std::min(value->find(',', start), value->size());
-        parts.emplace_back(withoutBlanks(std::string_view(*value).substr(start, end - start)));
-        start = end + 1;
-    }
+    const std::string value = text(flag).value_or("");
+    for (const auto part : std::views::split(value, ','))
+        parts.emplace_back(withoutBlanks({part.begin(), part.end()}));
     return parts;
 }
 

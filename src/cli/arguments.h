@@ -3,6 +3,8 @@
 #include "core/text/names.h"
 #include "core/units/units.h"
 
+#include <fmt/ranges.h>
+
 #include <map>
 #include <span>
 #include <string>
@@ -67,10 +69,7 @@ std::optional<Enum> Arguments::choice(std::string_view flag) const {
 /// "a|b|c", to stand for a value in the help.
 template <class Enum>
 [[nodiscard]] std::string choicesOf() {
-    std::string choices;
-    for (const std::string_view name : EnumNames<Enum>::names)
-        choices.append(choices.empty() ? "" : "|").append(name);
-    return choices;
+    return fmt::format("{}", fmt::join(EnumNames<Enum>::names, "|"));
 }
 
 } // namespace inferplan

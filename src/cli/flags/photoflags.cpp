@@ -5,32 +5,21 @@
 #include "i18n/phrase.h"
 #include "io/builtin/builtin.h"
 
-#include <charconv>
+#include <QRegularExpression>
+
+#include <algorithm>
 
 namespace inferplan {
 namespace {
 
 constexpr int longestJpegSide = 65535;
 
-std::optional<int> photoSideIn(std::string_view text) {
-    int pixels = 0;
-    const char* end = std::to_address(text.end());
-    const bool isWhole = std::from_chars(std::to_address(text.begin()), end, pixels).ptr == end;
-    return isWhole && pixels >= 1 && pixels <= longestJpegSide ? std::optional(pixels) : std::nullopt;
-}
-
 PhotoSize photoSizeIn(const std::string& given) {
-    std::string text = given;
-    std::erase(text, ' ');
-    for (const std::string_view times : {"x", "X", "×", "*"}) {
-        const std::size_t at = text.find(times);
-        if (at == std::string::npos)
-            continue;
-        const auto width = photoSideIn(text.substr(0, at));
-        const auto height = photoSideIn(text.substr(at + times.size()));
-        if (width && height)
-            return {*width, *height};
-    }
+    const auto sides = QRegularExpression(R"(\A(\d+)[xX×*](\d+)\z)").match(QString::fromStdString(given).remove(' '));
+    const int width = sides.captured(1).toInt();
+    const int height = sides.captured(2).toInt();
+    if (std::min(width, height) >= 1 && std::max(width, height) <= longestJpegSide)
+        return {width, height};
     throw InputError(phrase("--photo-size takes a width and a height of 1 to {} pixels, such as 4032x3024, not \"{}\".",
                             longestJpegSide, given));
 }

@@ -49,9 +49,8 @@ std::string_view takeLine(std::string_view& text) {
     return line;
 }
 
-std::string excerpt(std::string_view text) {
-    constexpr std::size_t longest = 60;
-    std::size_t length = std::min(text.size(), longest);
+std::string excerpt(std::string_view text, std::size_t maxBytes) {
+    std::size_t length = std::min(text.size(), maxBytes);
     const auto continuesCharacter = [](char c) { return (static_cast<unsigned char>(c) & 0xC0U) == 0x80; };
     while (length > 0 && length < text.size() && continuesCharacter(text[length]))
         --length;

@@ -31,6 +31,6 @@ namespace inferplan {
 std::string_view takeLine(std::string_view& text);
 
 /// Shortened to fit in a message, with control characters as spaces.
-[[nodiscard]] std::string excerpt(std::string_view text);
+[[nodiscard]] std::string excerpt(std::string_view text, std::size_t maxBytes = 60);
 
 } // namespace inferplan

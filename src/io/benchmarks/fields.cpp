@@ -3,6 +3,8 @@
 #include "i18n/phrase.h"
 #include "io/table/numbers.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <charconv>
 #include <cmath>
@@ -43,10 +45,7 @@ std::vector<int> shapeIn(std::string_view text) {
 }
 
 std::string shapeText(const std::vector<int>& shape) {
-    std::string text;
-    for (const int size : shape)
-        text += (text.empty() ? "" : "x") + std::to_string(size);
-    return text;
+    return fmt::format("{}", fmt::join(shape, "x"));
 }
 
 int nearestBatch(double items) {

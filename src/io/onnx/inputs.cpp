@@ -4,6 +4,8 @@
 #include "core/text/strings.h"
 #include "i18n/phrase.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 namespace inferplan::graph {
@@ -85,23 +87,18 @@ std::int64_t exampleSize(const Axes& axes, std::size_t axis) {
     return nameHas(axes[axis].name, "channel") || (axis == 1 && axes.size() == 4 && axes[3].size != 3) ? 3 : 224;
 }
 
-template <class List, class Spell>
-std::string joinedByX(const List& list, Spell spell) {
-    std::string text;
-    for (const auto& entry : list)
-        text += (text.empty() ? "" : "x") + spell(entry);
-    return text;
-}
-
 template <class Size>
 std::string spellShape(const std::vector<Size>& shape) {
-    return joinedByX(shape, [](Size size) { return std::to_string(size); });
+    return fmt::format("{}", fmt::join(shape, "x"));
 }
 
-std::string spellAxis(const Axis& axis) {
-    if (axis.size)
-        return std::to_string(*axis.size);
-    return axis.name.empty() ? "?" : axis.name;
+std::vector<std::string> spellAxes(const Axes& axes) {
+    std::vector<std::string> spelt;
+    for (const auto& [size, name] : axes) {
+        const std::string open = name.empty() ? "?" : name;
+        spelt.push_back(size ? std::to_string(*size) : open);
+    }
+    return spelt;
 }
 
 /// With no declared rank the given shape is all there is, and a leading 1 is its batch.
@@ -133,7 +130,7 @@ Shape sizeMainInput(const Declaration& input, const Axes& axes, const std::vecto
     }
     if (!fits)
         throw InputError(phrase("the shape {} does not fit its input \"{}\", which is {}", spellShape(given),
-                                input.name, joinedByX(axes, spellAxis)));
+                                input.name, spellShape(spellAxes(axes))));
     if (product(shape) > 2e9)
         throw InputError(phrase("its input of {} has more than 2 billion values", spellShape(shape)));
     return shape;
@@ -187,10 +184,8 @@ SizedInputs sizeInputs(const Graph& graph, const std::vector<int>& given) {
         if (axis != batchAxis)
             sized.itemShape.push_back(static_cast<int>(shape[axis]));
     }
-    if (given.empty() && isOpen(main)) {
-        sized.open = OpenInput{.name = main.name, .example = spellShape(shape)};
-        std::ranges::transform(axes, std::back_inserter(sized.open->axes), spellAxis);
-    }
+    if (given.empty() && isOpen(main))
+        sized.open = OpenInput{main.name, spellAxes(axes), spellShape(shape)};
     if (!batchAxis || axes[*batchAxis].size)
         sized.warnings.push_back(phrase("The file fixes the batch at {}, so a server cannot form other batches with "
                                         "it. The figures are for one item; export the model with a dynamic batch "

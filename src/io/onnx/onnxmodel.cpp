@@ -5,6 +5,8 @@
 #include "io/onnx/fusion.h"
 #include "io/onnx/inputs.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 namespace inferplan {
@@ -69,13 +71,6 @@ void setWork(ModelProfile& profile, const Trace& trace, const Graph& graph, doub
         profile.outputValues = outputs / batch;
 }
 
-std::string commaSeparated(const std::set<std::string>& names) {
-    std::string text;
-    for (const std::string& name : names)
-        text += (text.empty() ? "" : ", ") + name;
-    return text;
-}
-
 bool isClassicalPredictor(const Operation& operation) {
     const Node& node = operation.node;
     return node.domain == "ai.onnx.ml" &&
@@ -115,19 +110,20 @@ OnnxModel describeModel(const Model& model, const std::vector<int>& shape) {
         throw InputError(phrase("the input shape does not suit the network, whose sizes stop fitting at {}. Give the "
                                 "shape that it was made for",
                                 *trace.firstMisfit));
+    const std::string uncounted = fmt::format("{}", fmt::join(trace.uncounted, ", "));
     profile.inputShape = inputs.itemShape;
     setWork(profile, trace, model.graph, static_cast<double>(inputs.batch));
     if (profile.flopsPerItem->value < 1)
         throw InputError(phrase("it has no convolution or matrix product that could be counted{}. Time it, and "
                                 "import the timings instead",
-                                trace.uncounted.empty() ? "" : " (" + commaSeparated(trace.uncounted) + ")"));
+                                trace.uncounted.empty() ? "" : " (" + uncounted + ")"));
 
     result.warnings = std::move(inputs.warnings);
     result.uncounted.assign(trace.uncounted.begin(), trace.uncounted.end());
     if (!trace.uncounted.empty())
         result.warnings.push_back(phrase("The work of some operators could not be counted, so the estimate may be too "
                                          "low: {}. One timing of the model would correct it.",
-                                         commaSeparated(trace.uncounted)));
+                                         uncounted));
     if (trace.guessedBranch)
         result.warnings.push_back(
             phrase("The model branches on its data (If). The branch with more work was counted."));

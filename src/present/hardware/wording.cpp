@@ -1,5 +1,7 @@
 #include "present/hardware/wording.h"
 
+#include "core/text/strings.h"
+
 namespace inferplan {
 
 Paragraph finding(const std::vector<std::string>& sentences) {
@@ -16,13 +18,7 @@ std::string deviceName(const Option& option) {
 }
 
 std::string shortName(const std::string& name) {
-    std::size_t end = 44;
-    if (name.size() <= end)
-        return name;
-    const auto continuesCharacter = [](char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; };
-    while (end > 0 && continuesCharacter(name[end]))
-        --end;
-    return name.substr(0, end) + "…";
+    return excerpt(name, 44);
 }
 
 Chart figureChart(std::string title, Axis axis, const std::vector<FigureBar>& bars) {

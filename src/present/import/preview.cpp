@@ -5,6 +5,8 @@
 #include "present/labels.h"
 #include "present/traffic/trafficnames.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 namespace inferplan {
@@ -86,11 +88,8 @@ Chart measuredTimesChart(const std::vector<CurveOfSetup>& curves, int batchLimit
 
 Table modelFacts(const ModelProfile& profile) {
     Table table{{{}, {}}, {{phrase("Model"), profile.name}}};
-    if (!profile.inputShape.empty()) {
-        std::vector<std::string> sizes(profile.inputShape.size());
-        std::ranges::transform(profile.inputShape, sizes.begin(), [](int size) { return std::to_string(size); });
-        table.rows.push_back({phrase("Input"), joined(sizes, " × ")});
-    }
+    if (!profile.inputShape.empty())
+        table.rows.push_back({phrase("Input"), fmt::format("{}", fmt::join(profile.inputShape, " × "))});
     if (profile.parameters)
         table.rows.push_back({phrase("Parameters"), formatLarge(*profile.parameters)});
     if (profile.flopsPerItem)
