@@ -7,28 +7,20 @@
 #include <onnx/onnx_pb.h>
 
 #include <algorithm>
-#include <cstring>
 #include <numeric>
 #include <set>
 
 namespace inferplan::graph {
 namespace {
 
-/// Raw data is little-endian, as is every machine that the program is built for.
-template <class Element>
-Values rawValues(const std::string& bytes) {
-    Values values(bytes.size() / sizeof(Element));
-    for (std::size_t index = 0; index < values.size(); ++index) {
-        Element element{};
-        std::memcpy(&element, &bytes[index * sizeof(Element)], sizeof(Element));
-        values[index] = static_cast<double>(element);
-    }
-    return values;
-}
-
 template <class Element, class Field>
 Values storedValues(const onnx::TensorProto& proto, const Field& typed) {
-    return proto.has_raw_data() ? rawValues<Element>(proto.raw_data()) : Values(typed.begin(), typed.end());
+    if (!proto.has_raw_data())
+        return Values(typed.begin(), typed.end());
+    // Raw data is little-endian, as is every machine that the program is built for.
+    std::vector<Element> elements(proto.raw_data().size() / sizeof(Element));
+    std::copy_n(proto.raw_data().data(), elements.size() * sizeof(Element), reinterpret_cast<char*>(elements.data()));
+    return Values(elements.begin(), elements.end());
 }
 
 Values valuesOf(const onnx::TensorProto& proto) {

@@ -145,7 +145,7 @@ void applyTranspose(Operation& operation) {
     const std::vector<Shape> plain = plainOffsets(input);
     std::vector<Shape> offsets(order.size());
     std::ranges::transform(order, offsets.begin(), [&](std::int64_t axis) { return plain.at(axis); });
-    foldByOffsets(operation, offsets);
+    operation.outputs[0].values = gatherByOffsets(operation.values(0), offsets);
 }
 
 void applySlice(Operation& operation) {
@@ -177,7 +177,7 @@ void applySlice(Operation& operation) {
     std::vector<Shape> offsets(input.size());
     for (std::size_t axis = 0; axis < input.size(); ++axis)
         offsets[axis] = evenSteps(shape[axis], firsts[axis] * inputStrides[axis], strides[axis] * inputStrides[axis]);
-    foldByOffsets(operation, offsets);
+    operation.outputs[0].values = gatherByOffsets(operation.values(0), offsets);
 }
 
 void applyGather(Operation& operation) {
@@ -196,7 +196,7 @@ void applyGather(Operation& operation) {
     for (std::int64_t& index : picked)
         index = offsets[axis].at(axisIndex(index, input[axis]));
     offsets[axis] = picked;
-    foldByOffsets(operation, offsets);
+    operation.outputs[0].values = gatherByOffsets(operation.values(0), offsets);
 }
 
 void applyGatherElements(Operation& operation) {

@@ -8,22 +8,6 @@ namespace {
 
 constexpr double largestInteger = 1e15;
 
-Values gatherByOffsets(const Values& source, const std::vector<Shape>& offsets) {
-    Shape positions{0};
-    for (const Shape& steps : offsets) {
-        Shape next;
-        next.reserve(positions.size() * steps.size());
-        for (const std::int64_t position : positions) {
-            for (const std::int64_t step : steps)
-                next.push_back(position + step);
-        }
-        positions = std::move(next);
-    }
-    Values values(positions.size());
-    std::ranges::transform(positions, values.begin(), [&](std::int64_t position) { return source.at(position); });
-    return values;
-}
-
 } // namespace
 
 bool Operation::hasInput(std::size_t index) const {
@@ -127,8 +111,20 @@ bool canFold(const Operation& operation) {
     return product(padded) <= largestFoldedTensor;
 }
 
-void foldByOffsets(Operation& operation, const std::vector<Shape>& offsets) {
-    operation.outputs.at(0).values = gatherByOffsets(operation.values(0), offsets);
+Values gatherByOffsets(const Values& source, const std::vector<Shape>& offsets) {
+    Shape positions{0};
+    for (const Shape& steps : offsets) {
+        Shape next;
+        next.reserve(positions.size() * steps.size());
+        for (const std::int64_t position : positions) {
+            for (const std::int64_t step : steps)
+                next.push_back(position + step);
+        }
+        positions = std::move(next);
+    }
+    Values values(positions.size());
+    std::ranges::transform(positions, values.begin(), [&](std::int64_t position) { return source.at(position); });
+    return values;
 }
 
 Values broadcastValues(const Tensor& tensor, const Shape& shape) {

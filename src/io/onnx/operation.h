@@ -82,9 +82,9 @@ struct OperatorFamily {
 [[nodiscard]] std::vector<OperatorFamily> spatialOperators();
 [[nodiscard]] std::vector<OperatorFamily> matrixOperators();
 
-/// Fills the first output by taking, for each position in it, a value of the first input. Only for small tensors.
-/// `offsets` holds, for each output axis, the step into the input that each of its positions makes.
-void foldByOffsets(Operation& operation, const std::vector<Shape>& offsets);
+/// Takes a value of `source` for each position of a new tensor. Only for small tensors.
+/// `offsets` holds, for each axis of the new tensor, the step into `source` that each of its positions makes.
+[[nodiscard]] Values gatherByOffsets(const Values& source, const std::vector<Shape>& offsets);
 [[nodiscard]] bool canFold(const Operation& operation);
 [[nodiscard]] Shape stridesOf(const Shape& shape);
 /// A tensor's values, repeated to fill a shape that it broadcasts to.

@@ -5,6 +5,8 @@
 #include "io/onnx/graph.h"
 #include "io/onnx/onnxmodel.h"
 
+#include <onnx/onnx_pb.h>
+
 #include <algorithm>
 #include <fstream>
 #include <sstream>
@@ -15,35 +17,16 @@ namespace inferplan {
 namespace graph {
 namespace {
 
-enum class Message { Model, Function, Graph, Node, Attribute, SparseTensor, Tensor };
+using Message = google::protobuf::Descriptor;
+
 enum class WireType { Varint = 0, Fixed64 = 1, Delimited = 2, Fixed32 = 5 };
 
 constexpr std::uint64_t largestKeptPayload = 10ULL * largestFoldedTensor; // A varint takes up to ten bytes.
 constexpr std::uint64_t largestStructure = 256'000'000;
-constexpr int deepestNesting = 60;
+constexpr int deepestNesting = 70;
 
-/// The fields on the way to a tensor, numbered as in onnx.proto.
-std::optional<Message> nestedMessage(Message parent, std::uint64_t field) {
-    constexpr struct {
-        Message parent;
-        std::uint64_t field;
-        Message child;
-    } routes[] = {{Message::Model, 7, Message::Graph},         {Message::Model, 25, Message::Function},
-                  {Message::Function, 7, Message::Node},       {Message::Graph, 1, Message::Node},
-                  {Message::Graph, 5, Message::Tensor},        {Message::Graph, 15, Message::SparseTensor},
-                  {Message::Node, 5, Message::Attribute},      {Message::Attribute, 5, Message::Tensor},
-                  {Message::Attribute, 6, Message::Graph},     {Message::Attribute, 10, Message::Tensor},
-                  {Message::Attribute, 11, Message::Graph},    {Message::Attribute, 22, Message::SparseTensor},
-                  {Message::SparseTensor, 1, Message::Tensor}, {Message::SparseTensor, 2, Message::Tensor}};
-    for (const auto& route : routes) {
-        if (route.parent == parent && route.field == field)
-            return route.child;
-    }
-    return std::nullopt;
-}
-
-bool isPayload(Message message, std::uint64_t field) {
-    return message == Message::Tensor && field >= 4 && field <= 11 && field != 8;
+bool isPayload(const Message* message, std::uint64_t field) {
+    return message == onnx::TensorProto::descriptor() && field >= 4 && field <= 11 && field != 8;
 }
 
 void appendVarint(std::string& bytes, std::uint64_t value) {
@@ -79,7 +62,7 @@ public:
     }
 
     /// The message that runs from here to `end`, without its large payloads.
-    std::string thinned(Message message, std::uint64_t end, int depth) {
+    std::string thinned(const Message* message, std::uint64_t end, int depth) {
         if (depth > deepestNesting)
             throw damaged();
         std::string kept;
@@ -119,7 +102,7 @@ private:
         return content;
     }
 
-    void copyField(std::string& kept, Message message, std::uint64_t end, int depth) {
+    void copyField(std::string& kept, const Message* message, std::uint64_t end, int depth) {
         const std::uint64_t tag = varint();
         const std::uint64_t field = tag >> 3U;
         const auto type = static_cast<WireType>(tag & 7U);
@@ -142,8 +125,9 @@ private:
             skip(length);
             return;
         }
-        const auto child = nestedMessage(message, field);
-        const std::string content = child ? thinned(*child, m_position + length, depth + 1) : bytes(length);
+        const auto* known = message->FindFieldByNumber(static_cast<int>(field));
+        const Message* child = known ? known->message_type() : nullptr;
+        const std::string content = child ? thinned(child, m_position + length, depth + 1) : bytes(length);
         appendVarint(kept, tag);
         appendVarint(kept, content.size());
         kept += content;
@@ -190,7 +174,7 @@ std::string readWithoutWeights(const std::filesystem::path& path) {
         throw InputError(phrase("Cannot open {}. Check that you may read it.", path.string()));
     if (size == 0)
         throw InputError(phrase("{} is empty. Copy or export the model again.", path.string()));
-    return WireReader(file, path.string()).thinned(Message::Model, size, 0);
+    return WireReader(file, path.string()).thinned(onnx::ModelProto::descriptor(), size, 0);
 }
 
 } // namespace graph
