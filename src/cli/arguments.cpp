@@ -13,7 +13,6 @@
 #include <ranges>
 
 namespace inferplan {
-namespace {
 
 int wholeIn(std::string_view flag, std::string_view value, int least, int most) {
     const double number = numberIn(flag, value, least, most);
@@ -21,8 +20,6 @@ int wholeIn(std::string_view flag, std::string_view value, int least, int most) 
         throw InputError(phrase("{} must be a whole number, not {}.", flag, value));
     return static_cast<int>(number);
 }
-
-} // namespace
 
 double numberIn(std::string_view flag, std::string_view value, double least, double most) {
     if (mentions(value, ","))
@@ -63,9 +60,8 @@ std::vector<std::string> Arguments::texts(std::string_view flag) const {
     return found == m_values.end() ? std::vector<std::string>{} : found->second;
 }
 
-std::vector<std::string> Arguments::list(std::string_view flag) const {
+std::vector<std::string> listIn(std::string_view value) {
     std::vector<std::string> parts;
-    const std::string value = text(flag).value_or("");
     for (const auto part : std::views::split(value, ','))
         parts.emplace_back(withoutBlanks({part.begin(), part.end()}));
     return parts;

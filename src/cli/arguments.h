@@ -12,6 +12,9 @@
 
 namespace inferplan {
 
+/// The parts of "a,b,c".
+[[nodiscard]] std::vector<std::string> listIn(std::string_view value);
+
 /// What the user gave a command, by flag name: "--rate", "SCENARIO". Each reader is empty for a flag that is absent,
 /// takes the last value of one that is repeated, and throws InputError for a value that it cannot use.
 class Arguments {
@@ -24,8 +27,7 @@ public:
     [[nodiscard]] std::optional<std::string> text(std::string_view flag) const;
     /// Every value of a repeated flag.
     [[nodiscard]] std::vector<std::string> texts(std::string_view flag) const;
-    /// The parts of "a,b,c".
-    [[nodiscard]] std::vector<std::string> list(std::string_view flag) const;
+    [[nodiscard]] std::vector<std::string> list(std::string_view flag) const { return listIn(text(flag).value_or("")); }
 
     [[nodiscard]] std::optional<double> number(std::string_view flag, double least, double most) const;
     [[nodiscard]] std::optional<int> whole(std::string_view flag, int least, int most) const;
@@ -45,7 +47,8 @@ private:
     Values m_values;
 };
 
-/// Reads a value of `flag`, or throws InputError.
+/// Each reads a value of `flag`, or throws InputError.
+[[nodiscard]] int wholeIn(std::string_view flag, std::string_view value, int least, int most);
 [[nodiscard]] double numberIn(std::string_view flag, std::string_view value, double least, double most);
 
 /// The index of a value of `flag` among `names`, in any letter case. Throws InputError with the nearest name.

@@ -21,18 +21,8 @@ Flag jsonFlag() {
 }
 
 std::vector<Command> allCommands() {
-    std::vector<Command> commands;
-    commands.push_back(planCommand());
-    commands.push_back(reportCommand());
-    commands.push_back(replayCommand());
-    commands.push_back(exportCommand());
-    commands.push_back(explainCommand());
-    commands.push_back(queueCommand());
-    commands.push_back(catalogCommand());
-    commands.push_back(pricesCommand());
-    commands.push_back(importCommand());
-    commands.push_back(predictCommand());
-    return commands;
+    return {planCommand(),  reportCommand(),  replayCommand(), exportCommand(), explainCommand(),
+            queueCommand(), catalogCommand(), pricesCommand(), importCommand(), predictCommand()};
 }
 
 } // namespace inferplan

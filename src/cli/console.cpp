@@ -27,4 +27,8 @@ JsonOutput orNull(std::optional<double> number) {
     return number ? JsonOutput(*number) : JsonOutput(nullptr);
 }
 
+JsonOutput msOrNull(std::optional<Seconds> time) {
+    return time ? JsonOutput(inMilliseconds(*time)) : nullptr;
+}
+
 } // namespace inferplan

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/units/units.h"
 #include "present/section.h"
 
 #include <iosfwd>
@@ -28,5 +29,6 @@ private:
 
 /// The number, or null when there is none.
 [[nodiscard]] JsonOutput orNull(std::optional<double> number);
+[[nodiscard]] JsonOutput msOrNull(std::optional<Seconds> time);
 
 } // namespace inferplan

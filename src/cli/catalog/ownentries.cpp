@@ -82,27 +82,17 @@ OwnChip chipFrom(const Arguments& arguments, const std::string& id, const std::v
 
 } // namespace
 
-std::vector<Flag> machineEntryFlags() {
-    const std::string group = phrase("add-machine");
+std::vector<Flag> ownEntryFlags() {
+    const std::string group = "add-machine";
     std::vector<Flag> flags{{"--cpu", "ID", phrase("Its CPU"), group},
                             {"--gpu", "ID|none", phrase("Its GPU"), group},
                             {"--family", "NAME", phrase("The family that it is searched with"), group}};
     addFigureFlags(flags, figureSpecs<Instance>(), group);
-    addFigureFlags(flags, figureSpecs<Ownership>(), phrase("add-machine, owned"));
-    const std::string rented = phrase("add-machine, rented");
+    addFigureFlags(flags, figureSpecs<Ownership>(), "add-machine, owned");
+    const std::string rented = "add-machine, rented";
     flags.push_back({"--provider", "NAME", phrase("Its cloud, which may be a new one"), rented});
     flags.push_back({"--usd-per-hour", "N", phrase("Its price on demand, in --region"), rented});
-    return flags;
-}
-
-std::vector<Flag> cpuEntryFlags() {
-    std::vector<Flag> flags;
     addFigureFlags(flags, figureSpecs<Cpu>(), "add-cpu");
-    return flags;
-}
-
-std::vector<Flag> gpuEntryFlags() {
-    std::vector<Flag> flags;
     addFigureFlags(flags, figureSpecs<Gpu>(), "add-gpu");
     return flags;
 }

@@ -7,9 +7,7 @@
 namespace inferplan {
 
 /// The flags that describe a machine, a CPU or a GPU of the user's.
-[[nodiscard]] std::vector<Flag> machineEntryFlags();
-[[nodiscard]] std::vector<Flag> cpuEntryFlags();
-[[nodiscard]] std::vector<Flag> gpuEntryFlags();
+[[nodiscard]] std::vector<Flag> ownEntryFlags();
 
 // Each adds the entry, or changes what the flags give in the one of that name.
 void addMachineFrom(const Arguments& arguments, const std::string& name, CatalogChanges& changes);

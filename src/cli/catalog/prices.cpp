@@ -24,7 +24,8 @@ struct PriceAction {
     std::string_view name;
     std::string_view usage; ///< The words that follow it.
     std::size_t words = 0;
-    std::vector<std::string> flags;
+    std::vector<std::string> sharedFlags; ///< It also takes the flags whose heading in the help names it.
+
     /// Returns what it did. Null for an action that is not a plain edit.
     std::string (*edit)(PriceWords, const Arguments&, CatalogChanges&) = nullptr;
 };
@@ -111,24 +112,16 @@ std::string addAction(PriceWords words, const Arguments& arguments, CatalogChang
                   instance->name, formatHourly(instance->prices.front().under(Pricing::OnDemand).value(), Currency{}));
 }
 
-std::vector<std::string> withNamesOf(const std::vector<Flag>& flags, std::vector<std::string> names) {
-    std::ranges::transform(flags, std::back_inserter(names), &Flag::name);
-    return names;
-}
-
 std::vector<PriceAction> priceActions() {
     return {
-        {"list", "", 0, withNamesOf(currencyFlags({}), {})},
-        {"refresh", "FILE", 1,
-         withNamesOf(priceRefreshFlags(), {"--region", "--date", "--currency", "--exchange-rate"})},
-        {"set", "TYPE HOURLY_PRICE", 2,
-         withNamesOf(currencyFlags({}), {"--region", "--new-region", "--pricing", "--date"}), setPriceAction},
-        {"discount", "CLOUD PERCENT", 2, {"--spot-too"}, discountAction},
+        {"list", "", 0, {}},
+        {"refresh", "FILE", 1, {"--region", "--date"}},
+        {"set", "TYPE HOURLY_PRICE", 2, {"--region", "--date"}, setPriceAction},
+        {"discount", "CLOUD PERCENT", 2, {}, discountAction},
         {"reset", "TYPE|FAMILY|CLOUD, or prices reset --all", 1, {"--region"}, resetAction},
-        {"add-machine", "NAME", 1, withNamesOf(machineEntryFlags(), {"--like", "--region", "--date"}),
-         addAction<addMachineFrom>},
-        {"add-cpu", "ID", 1, withNamesOf(cpuEntryFlags(), {"--like", "--name"}), addAction<addCpuFrom>},
-        {"add-gpu", "ID", 1, withNamesOf(gpuEntryFlags(), {"--like", "--name"}), addAction<addGpuFrom>},
+        {"add-machine", "NAME", 1, {"--like", "--region", "--date"}, addAction<addMachineFrom>},
+        {"add-cpu", "ID", 1, {"--like", "--name"}, addAction<addCpuFrom>},
+        {"add-gpu", "ID", 1, {"--like", "--name"}, addAction<addGpuFrom>},
         {"remove", "NAME", 1, {}, removeAction},
     };
 }
@@ -143,8 +136,7 @@ std::vector<Flag> priceActionFlags() {
         {"--new-region", "", phrase("The catalog does not have --region yet"), "set"},
         {"--spot-too", "", phrase("It comes off spot prices too"), "discount"},
         {"--all", "", phrase("Empty your catalog: prices, discounts, machines and chips"), "reset"}};
-    for (const auto& more : {currencyFlags("list, refresh, set"), priceRefreshFlags(), machineEntryFlags(),
-                             cpuEntryFlags(), gpuEntryFlags()})
+    for (const auto& more : {currencyFlags("list, refresh, set"), priceRefreshFlags(), ownEntryFlags()})
         flags.insert(flags.end(), more.begin(), more.end());
     return flags;
 }
@@ -169,7 +161,9 @@ PriceAction takePriceAction(std::vector<std::string>& words, const Arguments& ar
         throw InputError(phrase("Write: inferplan-cli prices {} {}", action.name, action.usage));
     for (const Flag& flag : priceActionFlags()) {
         const bool harmless = flag.name == "--apply" && action.edit != nullptr;
-        if (arguments.has(flag.name) && !harmless && std::ranges::find(action.flags, flag.name) == action.flags.end())
+        const bool isItsOwn = std::ranges::count(listIn(flag.group), action.name) > 0 && flag.name != "--all";
+        if (arguments.has(flag.name) && !harmless && !isItsOwn &&
+            std::ranges::count(action.sharedFlags, flag.name) == 0)
             throw InputError(phrase("{} does not go with prices {}.", flag.name, action.name));
     }
     return action;

@@ -14,16 +14,9 @@
 namespace inferplan {
 namespace {
 
-/// Lets a part of a flag's value be read as a flag of its own would be.
-Arguments givenAs(const std::string& flag, const std::string& value) {
-    Arguments::Values values;
-    values[flag].push_back(value);
-    return Arguments(std::move(values));
-}
-
 /// "surge,at=14h,factor=3,for=30min".
 Incident incidentIn(const std::string& text) {
-    const std::vector<std::string> parts = givenAs("--event", text).list("--event");
+    const std::vector<std::string> parts = listIn(text);
     Incident incident{choiceIn<IncidentKind>("--event", parts.empty() ? "" : parts.front())};
     std::vector<std::string_view> keys = {"at"};
     if (incident.kind == IncidentKind::MachineLost)
@@ -39,7 +32,7 @@ Incident incidentIn(const std::string& text) {
             incident.at =
                 value == "peak" ? std::nullopt : std::optional(durationIn(flag, value, {}, limits::maxReplayDuration));
         else if (key == "machines")
-            incident.machines = givenAs(flag, value).whole(flag, 1, limits::maxReplayMachines).value();
+            incident.machines = wholeIn(flag, value, 1, limits::maxReplayMachines);
         else if (key == "factor")
             incident.factor = numberIn(flag, value, 0, limits::maxSurgeFactor);
         else
@@ -113,11 +106,6 @@ void applyReplayFlags(const Arguments& arguments, ReplaySettings& settings) {
         throw InputError(phrase("--pattern recorded needs a recording. Give one with --traffic."));
     applyAutoscalerFlags(arguments, settings.autoscaler);
     applyEventFlags(arguments, settings.incidents);
-}
-
-std::vector<Flag> withDeploymentFlags(std::vector<Flag> own) {
-    std::ranges::move(fieldFlags("deployment."), std::back_inserter(own));
-    return own;
 }
 
 } // namespace inferplan

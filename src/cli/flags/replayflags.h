@@ -13,7 +13,4 @@ void applyRecordingFlags(const Arguments& arguments, Scenario& scenario, Console
 [[nodiscard]] std::vector<Flag> withReplayFlags(std::vector<Flag> own);
 void applyReplayFlags(const Arguments& arguments, ReplaySettings& settings);
 
-/// `own`, followed by the flags that describe the cluster that an export is for.
-[[nodiscard]] std::vector<Flag> withDeploymentFlags(std::vector<Flag> own);
-
 } // namespace inferplan

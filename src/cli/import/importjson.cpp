@@ -11,10 +11,6 @@ JsonOutput enumNameOrNull(std::optional<Enum> value) {
     return value ? JsonOutput(nameOf(*value)) : nullptr;
 }
 
-JsonOutput millisecondsOrNull(std::optional<Seconds> time) {
-    return time ? JsonOutput(inMilliseconds(*time)) : nullptr;
-}
-
 /// The tool's other figures are given only for a batch that was measured once, since they cannot be averaged.
 JsonOutput measuredPointsJson(const MeasuredCurve& measured) {
     JsonOutput points = JsonOutput::array();
@@ -25,8 +21,8 @@ JsonOutput measuredPointsJson(const MeasuredCurve& measured) {
         const std::optional<PerSecond> rate = only.batchRate ? *only.batchRate * batch : only.itemRate;
         points.push_back({{"batch", batch},
                           {"latency_ms", inMilliseconds(time)},
-                          {"compute_ms", millisecondsOrNull(only.computeTime)},
-                          {"p99_ms", millisecondsOrNull(only.p99)},
+                          {"compute_ms", msOrNull(only.computeTime)},
+                          {"p99_ms", msOrNull(only.p99)},
                           {"throughput_per_s", rate ? JsonOutput(rate->value) : nullptr}});
     }
     return points;

@@ -24,9 +24,7 @@ std::string withFlags(std::string_view asked, const Question& question) {
     return message;
 }
 
-std::string explainCommand() {
-    return "\"inferplan-cli explain --model FILE\"";
-}
+constexpr std::string_view explainModelCommand = R"("inferplan-cli explain --model FILE")";
 
 std::string askForBatch(const std::vector<UnbatchedTiming>& unbatched) {
     if (unbatched.size() > 1)
@@ -79,11 +77,11 @@ void refuseLacks(const std::set<Detail>& lacks, const ModelImport& model, const 
 
 std::string withRemedy(const InputError& error) {
     const auto* open = dynamic_cast<const OpenQuestion*>(&error);
-    return open ? withFlags(error.what(), open->question()) : describeImportProblem(error, explainCommand());
+    return open ? withFlags(error.what(), open->question()) : describeImportProblem(error, explainModelCommand);
 }
 
 std::string languageModelRemedy() {
-    return noFleetForTokenStreams(explainCommand());
+    return noFleetForTokenStreams(explainModelCommand);
 }
 
 std::string askFor(const std::set<Detail>& lacks, const ModelImport& model) {

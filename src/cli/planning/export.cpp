@@ -1,3 +1,4 @@
+#include "cli/flags/fieldflags.h"
 #include "cli/flags/replayflags.h"
 #include "cli/flags/scenarioflags.h"
 #include "cli/outputguard.h"
@@ -103,15 +104,16 @@ ExitStatus runExport(const Arguments& arguments, Console& console) {
 } // namespace
 
 Command exportCommand() {
+    std::vector<Flag> flags = withReplayFlags(withScenarioFlags({
+        {"-o,--output", "DIR", phrase("The folder to write to"), {}, Flag::Use::Required},
+        {"--force", "", phrase("Replace files there that an export did not write")},
+        jsonFlag(),
+    }));
+    std::ranges::move(fieldFlags("deployment."), std::back_inserter(flags));
     return {"export", phrase("Write Triton and Kubernetes settings, and the load test that confirms them"),
             "  inferplan-cli export service.json -o deploy\n  inferplan-cli export --side cpu --autoscale "
             "--model-store s3://models -o deploy-cpu",
-            withDeploymentFlags(withReplayFlags(withScenarioFlags({
-                {"-o,--output", "DIR", phrase("The folder to write to"), {}, Flag::Use::Required},
-                {"--force", "", phrase("Replace files there that an export did not write")},
-                jsonFlag(),
-            }))),
-            runExport};
+            std::move(flags), runExport};
 }
 
 } // namespace inferplan

@@ -8,10 +8,6 @@
 
 namespace inferplan {
 
-JsonOutput msOrNull(std::optional<Seconds> time) {
-    return time ? JsonOutput(inMilliseconds(*time)) : nullptr;
-}
-
 JsonOutput replayOutcomeJson(const Replay& played) {
     const Timeline& timeline = played.timeline;
     const auto pool = played.poolAtFault();

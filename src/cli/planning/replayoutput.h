@@ -7,8 +7,6 @@ namespace inferplan {
 
 // What the commands `replay` and `export` both print about a replay.
 
-[[nodiscard]] JsonOutput msOrNull(std::optional<Seconds> time);
-
 /// What became of the requests, whether that meets the target, and the pool at fault.
 [[nodiscard]] JsonOutput replayOutcomeJson(const Replay& played);
 
