@@ -10,7 +10,7 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-Catalog catalogExtendedBy(std::string_view extension) {
+Catalog catalogExtendedBy(const std::string& extension) {
     return parseCatalog({{"base.json", formatOneText("catalog")}, {"own.json", extension}});
 }
 

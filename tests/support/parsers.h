@@ -96,7 +96,7 @@ constexpr Parser all[] = {
     {"catalog",
      [](std::string_view bytes, const Answers&) {
          try {
-             static_cast<void>(parseCatalog({{"input", bytes}}));
+             static_cast<void>(parseCatalog({{"input", std::string(bytes)}}));
          } catch (const InputError&) {
              requireSavable(parseUserCatalog(bytes, "input"));
          }

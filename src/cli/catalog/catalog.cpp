@@ -1,5 +1,4 @@
 #include "cli/flags/marketflags.h"
-#include "cli/flags/scenarioflags.h"
 #include "core/hardware/peaks.h"
 #include "core/text/inputerror.h"
 #include "i18n/phrase.h"

@@ -7,7 +7,6 @@
 #include "i18n/phrase.h"
 #include "io/import/importfile.h"
 #include "io/traffic/growth.h"
-#include "present/traffic/trafficnames.h"
 
 #include <algorithm>
 

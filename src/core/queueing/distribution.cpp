@@ -61,10 +61,6 @@ Seconds spreadOf(const Distribution& distribution) {
 
 Distribution::Distribution(std::vector<Knot> knots, Seconds mean) : m_knots(std::move(knots)), m_mean(mean) {}
 
-Distribution Distribution::constant(Seconds time) {
-    return {{{time, 0}, {time, 1}}, time};
-}
-
 Seconds Distribution::quantile(double share) const {
     const auto to = std::ranges::lower_bound(m_knots, share, {}, &Knot::share);
     if (to == m_knots.begin())

@@ -16,7 +16,6 @@ public:
 
     /// Knots rise in time and share, from a share of 0 to a share of 1.
     Distribution(std::vector<Knot> knots, Seconds mean);
-    [[nodiscard]] static Distribution constant(Seconds time);
 
     [[nodiscard]] Seconds mean() const { return m_mean; }
     /// `share` runs from 0 to 1: 0.99 for p99.

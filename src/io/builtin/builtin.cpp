@@ -10,7 +10,6 @@
 #include <QResource>
 
 #include <algorithm>
-#include <deque>
 #include <map>
 #include <mutex>
 
@@ -56,10 +55,9 @@ std::string embeddedText(std::string_view path) {
 
 const Catalog& builtinCatalog() {
     static const Catalog catalog = [] {
-        std::deque<std::string> contents;
         std::vector<CatalogText> texts;
         for (const std::string& path : embeddedIn("catalog/"))
-            texts.push_back({path, contents.emplace_back(embeddedText(path))});
+            texts.push_back({path, embeddedText(path)});
         return parseCatalog(texts);
     }();
     return catalog;

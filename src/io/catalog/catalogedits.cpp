@@ -5,8 +5,6 @@
 #include "i18n/suggestion.h"
 #include "io/catalog/figures.h"
 
-#include <algorithm>
-
 namespace inferplan {
 namespace {
 

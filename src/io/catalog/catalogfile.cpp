@@ -37,13 +37,6 @@ std::optional<Unit> figureAt(JsonValue object, std::string_view key, Unit (*toUn
 }
 
 template <class Entries, class Name>
-[[noreturn]] void failAsUnknown(JsonValue place, const std::string& name, const Entries& entries, Name nameOfEntry) {
-    std::vector<std::string> names;
-    std::ranges::transform(entries, std::back_inserter(names), nameOfEntry);
-    place.fail(phrase("The catalog has no {}. {}", inQuotes(name), suggestion(name, names)));
-}
-
-template <class Entries, class Name>
 auto findEntry(Entries& entries, std::string_view name, Name nameOfEntry) {
     return std::ranges::find_if(
         entries, [name](const std::string& known) { return equalsIgnoringCase(known, name); }, nameOfEntry);
@@ -51,10 +44,11 @@ auto findEntry(Entries& entries, std::string_view name, Name nameOfEntry) {
 
 template <class Entries, class Name>
 auto& entryNamed(JsonValue place, const std::string& name, Entries& entries, Name nameOfEntry) {
-    const auto found = findEntry(entries, name, nameOfEntry);
-    if (found == entries.end())
-        failAsUnknown(place, name, entries, nameOfEntry);
-    return *found;
+    if (const auto found = findEntry(entries, name, nameOfEntry); found != entries.end())
+        return *found;
+    std::vector<std::string> names;
+    std::ranges::transform(entries, std::back_inserter(names), nameOfEntry);
+    place.fail(phrase("The catalog has no {}. {}", inQuotes(name), suggestion(name, names)));
 }
 
 template <class Entry, class Name>
@@ -68,12 +62,8 @@ void addOrReplace(std::vector<Entry>& entries, Entry entry, Name nameOfEntry) {
 
 Provenance readProvenance(JsonValue object, const Citations& citations) {
     Provenance provenance;
-    for (const JsonValue id : object.itemsAt("sources")) {
-        const auto citation = citations.find(id.text());
-        if (citation == citations.end())
-            failAsUnknown(id, id.text(), citations, &Citations::value_type::first);
-        provenance.sources.push_back(citation->second);
-    }
+    for (const JsonValue id : object.itemsAt("sources"))
+        provenance.sources.push_back(entryNamed(id, id.text(), citations, &Citations::value_type::first).second);
     object.read("unverified", provenance.unverified);
     object.read("notes", provenance.notes);
     return provenance;

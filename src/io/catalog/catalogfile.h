@@ -6,7 +6,7 @@ namespace inferplan {
 
 struct CatalogText {
     std::string origin; ///< The name to give it in messages.
-    std::string_view content;
+    std::string content;
 };
 
 /// One catalog from several files, which may refer to each other's sources, chips and instance types. An entry replaces

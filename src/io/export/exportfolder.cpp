@@ -1,11 +1,10 @@
 #include "io/export/exportfolder.h"
 
 #include "core/text/inputerror.h"
+#include "core/text/strings.h"
 #include "i18n/phrase.h"
 #include "io/export/kubernetes.h"
 #include "io/export/tritonexport.h"
-
-#include <fstream>
 
 namespace inferplan {
 namespace {
@@ -15,9 +14,7 @@ constexpr std::string_view exportMark =
     "Written by inferplan. The next export replaces this file unless you delete this line.";
 
 bool startsWithExportMark(const std::filesystem::path& path) {
-    std::string start(exportMark.size() + std::string_view("<!-- ").size(), '\0');
-    std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
-    return start.find(exportMark) != std::string::npos;
+    return mentions(firstBytes(path).substr(0, exportMark.size() + std::string_view("<!-- ").size()), exportMark);
 }
 
 } // namespace
@@ -37,8 +34,7 @@ std::vector<std::string> foreignFilesInTheWay(const std::vector<FileToWrite>& fi
     std::vector<std::string> names;
     for (const FileToWrite& file : files) {
         std::error_code unreachable; // Writing will report it.
-        const auto status = std::filesystem::status(file.path, unreachable);
-        if (exists(status) && !(is_regular_file(status) && startsWithExportMark(file.path)))
+        if (std::filesystem::exists(file.path, unreachable) && !startsWithExportMark(file.path))
             names.push_back(file.path.filename().string());
     }
     return names;

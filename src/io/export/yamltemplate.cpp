@@ -24,7 +24,7 @@ public:
 
 private:
     /// Null unless the scalar is a placeholder.
-    [[nodiscard]] const std::variant<std::string, int>* valueFor(const YAML::Node& scalar) const {
+    [[nodiscard]] const Value* valueFor(const YAML::Node& scalar) const {
         return scalar.Scalar().starts_with('$') ? &m_source.m_values.at(scalar.Scalar().substr(1)) : nullptr;
     }
 
@@ -78,13 +78,8 @@ private:
     YAML::Emitter m_out;
 };
 
-YamlTemplate& YamlTemplate::set(const std::string& name, std::string text) {
-    m_values[name] = std::move(text);
-    return *this;
-}
-
-YamlTemplate& YamlTemplate::set(const std::string& name, int number) {
-    m_values[name] = number;
+YamlTemplate& YamlTemplate::set(const std::string& name, Value value) {
+    m_values[name] = std::move(value);
     return *this;
 }
 

@@ -13,8 +13,9 @@ namespace inferplan {
 /// all of those flags are set. A field is left out when its value is empty text or a list with nothing left in it.
 class YamlTemplate {
 public:
-    YamlTemplate& set(const std::string& name, std::string text);
-    YamlTemplate& set(const std::string& name, int number);
+    using Value = std::variant<std::string, int>;
+
+    YamlTemplate& set(const std::string& name, Value value);
     YamlTemplate& setFlag(const std::string& flag, bool isSet);
 
     /// The documents of a template such as "pool.yaml", without its comments.
@@ -23,7 +24,7 @@ public:
 private:
     class Writer;
 
-    std::map<std::string, std::variant<std::string, int>> m_values;
+    std::map<std::string, Value> m_values;
     std::set<std::string> m_flags;
 };
 

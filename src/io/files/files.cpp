@@ -9,6 +9,7 @@
 #include <array>
 #include <cerrno>
 #include <cstdio>
+#include <fstream>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -17,11 +18,6 @@ namespace inferplan {
 namespace {
 
 namespace fs = std::filesystem;
-
-struct FileCloser {
-    void operator()(std::FILE* file) const { std::fclose(file); }
-};
-using OpenFile = std::unique_ptr<std::FILE, FileCloser>;
 
 std::error_code lastSystemError() {
     return {errno, std::generic_category()};
@@ -85,7 +81,7 @@ void restoreFile(const fs::path& path, const std::optional<std::string>& content
 } // namespace
 
 std::string readFile(const fs::path& path, Bytes limit, const std::function<void(std::string_view)>& checkStart) {
-    const OpenFile file(std::fopen(path.c_str(), "rb"));
+    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
     if (!file)
         failToRead(path, lastSystemError());
     std::string content(sniffedBytes, '\0');
@@ -107,6 +103,14 @@ std::string readFile(const fs::path& path, Bytes limit, const std::function<void
     if (std::ferror(file.get()) != 0)
         failToRead(path, lastSystemError());
     return content;
+}
+
+std::string firstBytes(const fs::path& path) {
+    if (std::error_code ignored; !fs::is_regular_file(path, ignored))
+        return {};
+    std::string start(sniffedBytes, '\0');
+    start.resize(std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start)).gcount());
+    return start;
 }
 
 void requireFolderOf(const fs::path& path) {

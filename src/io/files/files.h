@@ -10,7 +10,7 @@
 
 namespace inferplan {
 
-// All throw InputError, naming the file and the cause.
+// Those that fail throw InputError, naming the file and the cause.
 
 /// How much of a file's start tells what kind of file it is.
 inline constexpr std::size_t sniffedBytes = 4096;
@@ -19,6 +19,9 @@ inline constexpr std::size_t sniffedBytes = 4096;
 /// of a pipe too, and may refuse the file before the rest is read.
 [[nodiscard]] std::string readFile(const std::filesystem::path& path, Bytes limit,
                                    const std::function<void(std::string_view)>& checkStart = {});
+
+/// The first `sniffedBytes` of a regular file. It is empty for any other, since what is read from a pipe is gone.
+[[nodiscard]] std::string firstBytes(const std::filesystem::path& path);
 
 /// Refuses a file that has no folder to go in, before any time is spent on its content.
 void requireFolderOf(const std::filesystem::path& path);

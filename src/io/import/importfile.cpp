@@ -14,7 +14,6 @@
 #include "io/table/tablereader.h"
 
 #include <algorithm>
-#include <fstream>
 #include <set>
 #include <utility>
 
@@ -45,17 +44,6 @@ constexpr TextFormat<TrafficFile> monitoringFormats[] = {
     {FileFormat::Prometheus, isPrometheusJson, readPrometheusJson},
     {FileFormat::CloudWatch, isCloudWatchJson, readCloudWatchJson},
 };
-
-std::string firstBytes(const std::filesystem::path& path) {
-    std::error_code ignored;
-    if (!std::filesystem::is_regular_file(path, ignored))
-        return {}; // What is read from a pipe cannot be read again.
-    std::string start(sniffedBytes, '\0');
-    std::ifstream in(path, std::ios::binary);
-    in.read(start.data(), static_cast<std::streamsize>(start.size()));
-    start.resize(static_cast<std::size_t>(in.gcount()));
-    return start;
-}
 
 void refuseKnownBinary(std::string_view start, const std::filesystem::path& path) {
     const Source file{.origin = path.string()};

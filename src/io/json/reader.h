@@ -73,6 +73,12 @@ public:
             target = field->as<T>();
     }
 
+    template <class T>
+    [[nodiscard]] T valueOr(std::string_view key, T fallback) const {
+        read(key, fallback);
+        return fallback;
+    }
+
 private:
     [[nodiscard]] double scaledDown(int places) const;
     void require(JsonType wanted) const;

@@ -39,7 +39,7 @@ std::optional<double> quantisedBits(JsonValue config) {
             return bitsIn(*field);
     }
     for (const int bits : {4, 8}) {
-        if (const auto flag = config.find(fmt::format("load_in_{}bit", bits)); flag && flag->boolean())
+        if (config.valueOr(fmt::format("load_in_{}bit", bits), false))
             return bits;
     }
     if (const auto groups = config.find("config_groups")) {
@@ -68,14 +68,6 @@ double storedBits(JsonValue root, std::vector<std::string>& caveats) {
     return 16;
 }
 
-void addCacheCaveat(JsonValue text, LanguageModel& model) {
-    bool slides = text.find("sliding_window").has_value();
-    if (const auto flag = text.find("use_sliding_window"))
-        slides = slides && flag->boolean();
-    if (slides)
-        model.caveats.push_back(phrase("Its sliding window can make the cache of a long context smaller."));
-}
-
 } // namespace
 
 bool isHuggingFaceConfig(const JsonDocument& document) {
@@ -101,7 +93,9 @@ LanguageModel readHuggingFaceConfig(const JsonDocument& document) {
         model.contextLimit = std::min(*shape.context, limits::maxContextTokens);
     if (root.find("vision_config") || root.find("audio_config"))
         model.caveats.push_back(phrase("Only the text model is counted, not its image or sound encoder."));
-    addCacheCaveat(textModelOf(root), model);
+    if (const JsonValue text = textModelOf(root);
+        text.find("sliding_window") && text.valueOr("use_sliding_window", true))
+        model.caveats.push_back(phrase("Its sliding window can make the cache of a long context smaller."));
     return model;
 }
 

@@ -2,8 +2,6 @@
 
 #include "core/workload/languagemodel.h"
 
-#include <string_view>
-
 namespace inferplan {
 
 class JsonDocument;

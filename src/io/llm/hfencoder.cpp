@@ -58,12 +58,6 @@ int integerOr(JsonValue root, std::string_view key, int fallback, int min = 0) {
     return field ? field->integer(min, maxSequenceLength) : fallback;
 }
 
-template <class Value>
-Value valueOr(JsonValue root, std::string_view key, Value fallback) {
-    root.read(key, fallback);
-    return fallback;
-}
-
 RelativeAttention readRelativeAttention(JsonValue root, int positions) {
     int span = integerOr(root, "position_buckets", -1, -1);
     if (span < 1)
@@ -75,7 +69,7 @@ RelativeAttention readRelativeAttention(JsonValue root, int positions) {
     }
     return {.positions = 2.0 * (span < 1 ? positions : span),
             .products = (mentions(kinds, "c2p") ? 1.0 : 0.0) + (mentions(kinds, "p2c") ? 1.0 : 0.0),
-            .sharesKeys = valueOr(root, "share_att_key", false),
+            .sharesKeys = root.valueOr("share_att_key", false),
             .trimsToLength = modelTypeOf(root) == "deberta"};
 }
 
@@ -88,18 +82,18 @@ Encoder readEncoder(JsonValue root, const EncoderFamily& family) {
         .vocabulary = encoderSize(root, {"vocab_size"}, 100 * maxEncoderWidth),
         .hasPooler = family.hasPooler,
         .hasBiases = family.hasBiases,
-        .isGated = family.isRotaryAndGated || valueOr<std::string>(root, "feed_forward_type", "").ends_with("glu"),
+        .isGated = family.isRotaryAndGated || root.valueOr<std::string>("feed_forward_type", "").ends_with("glu"),
         .sharesLayers = family.type == "albert"};
     encoder.embedding = integerOr(root, "embedding_size", static_cast<int>(encoder.hidden), 1);
     encoder.tokenTypes = integerOr(root, "type_vocab_size", family.tokenTypes);
     const int positions = integerOr(root, "max_position_embeddings", 512, 1);
-    if (!family.isRotaryAndGated && valueOr(root, "position_biased_input", true) &&
-        valueOr<std::string>(root, "position_embedding_type", "absolute") == "absolute")
+    if (!family.isRotaryAndGated && root.valueOr("position_biased_input", true) &&
+        root.valueOr<std::string>("position_embedding_type", "absolute") == "absolute")
         encoder.positions = positions;
-    if (family.type.starts_with("deberta") && valueOr(root, "relative_attention", false))
+    if (family.type.starts_with("deberta") && root.valueOr("relative_attention", false))
         encoder.relative = readRelativeAttention(root, positions);
     encoder.otherParameters = integerOr(root, "relative_attention_num_buckets", 0) * encoder.heads +
-                              (valueOr<std::string>(root, "norm_rel_ebd", "") == "layer_norm" ? 2 * encoder.hidden : 0);
+                              (root.valueOr<std::string>("norm_rel_ebd", "") == "layer_norm" ? 2 * encoder.hidden : 0);
     return encoder;
 }
 
@@ -118,7 +112,7 @@ int sequenceLengthIn(const std::vector<int>& shape, const Encoder& encoder, Json
 
 bool isEncoderConfig(const JsonDocument& document) {
     return isHuggingFaceConfig(document) && encoderFamilyOf(document.root()) != nullptr &&
-           !valueOr(document.root(), "is_decoder", false);
+           !document.root().valueOr("is_decoder", false);
 }
 
 OnnxModel readEncoderConfig(const JsonDocument& document, const std::vector<int>& shape) {

@@ -156,8 +156,7 @@ std::optional<JsonValue> firstField(JsonValue object, std::initializer_list<std:
 
 std::string configuredName(const JsonDocument& document, double parameters) {
     constexpr std::size_t maxLength = 100;
-    std::string given;
-    document.root().read("_name_or_path", given);
+    const auto given = document.root().valueOr<std::string>("_name_or_path", "");
     const std::string fileName = std::filesystem::path(document.origin()).stem().string();
     for (std::string name : {std::filesystem::path(given).filename().string(), fileName}) {
         if (name.size() > 2 && name.size() <= maxLength && !name.starts_with("config"))
@@ -174,9 +173,7 @@ JsonValue textModelOf(JsonValue root) {
 }
 
 std::string modelTypeOf(JsonValue object) {
-    std::string type;
-    object.read("model_type", type);
-    return asciiLower(type);
+    return asciiLower(object.valueOr<std::string>("model_type", ""));
 }
 
 Transformer readTransformer(JsonValue root, std::vector<std::string>& caveats) {

@@ -22,11 +22,9 @@ Seconds cloudWatchTime(const JsonValue& written) {
 
 /// From get-metric-statistics, which names the statistic and the unit.
 TrafficSeries seriesOfStatistics(const JsonValue& answer, const Source& source) {
-    TrafficSeries series{.name = "Datapoints"};
-    answer.read("Label", series.name);
+    TrafficSeries series{.name = answer.valueOr<std::string>("Label", "Datapoints")};
     for (const JsonValue& point : answer.at("Datapoints").items()) {
-        std::string unit = "None";
-        point.read("Unit", unit);
+        const auto unit = point.valueOr<std::string>("Unit", "None");
         const bool isRate = unit == "Count/Second";
         if (!isRate && unit != "Count" && unit != "None")
             source.refuse(
@@ -43,9 +41,7 @@ TrafficSeries seriesOfStatistics(const JsonValue& answer, const Source& source) 
 
 /// From get-metric-data, which names neither.
 TrafficSeries seriesOfResult(const JsonValue& result) {
-    TrafficSeries series;
-    result.read("Id", series.name);
-    result.read("Label", series.name);
+    TrafficSeries series{.name = result.valueOr("Label", result.valueOr<std::string>("Id", ""))};
     const std::vector<JsonValue> times = result.at("Timestamps").items();
     const std::vector<JsonValue> values = result.at("Values").items();
     if (times.size() != values.size())
@@ -86,8 +82,7 @@ TrafficFile readCloudWatchJson(const Source& source) {
         all.push_back(seriesOfStatistics(answer, source));
     for (const JsonValue& result : answer.itemsAt("MetricDataResults")) {
         all.push_back(seriesOfResult(result));
-        const std::optional<JsonValue> status = result.find("StatusCode");
-        incomplete = incomplete || (status && status->text() != "Complete");
+        incomplete = incomplete || result.valueOr<std::string>("StatusCode", "Complete") != "Complete";
     }
     // Results that were asked for together may each have a period of their own.
     const std::optional<Seconds> period = all.size() == 1 ? commonPeriod(all.front()) : std::nullopt;

@@ -37,8 +37,7 @@ bool isRawCounter(const std::string& metric, const std::vector<TrafficSample>& s
 }
 
 TrafficSeries prometheusSeries(const JsonValue& result, const std::string& labels) {
-    std::string metric;
-    result.at("metric").read("__name__", metric);
+    const auto metric = result.at("metric").valueOr<std::string>("__name__", "");
     TrafficSeries series{.name = metric.empty() || labels.empty() ? metric + labels : metric + "{" + labels + "}"};
     if (series.name.empty())
         series.name = "values";

@@ -1,8 +1,6 @@
 #include "core/explain/decode.h"
 #include "present/hardware/wording.h"
 
-#include <algorithm>
-
 namespace inferplan {
 namespace {
 

@@ -1,8 +1,6 @@
 #include "core/hardware/peaks.h"
 #include "present/hardware/wording.h"
 
-#include <algorithm>
-
 namespace inferplan {
 namespace {
 

@@ -86,8 +86,8 @@ Chart measuredTimesChart(const std::vector<CurveOfSetup>& curves, int batchLimit
     return chart;
 }
 
-Table modelFacts(const ModelProfile& profile) {
-    Table table{{{}, {}}, {{phrase("Model"), profile.name}}};
+void addModelFacts(Table& table, const ModelProfile& profile) {
+    table.rows.push_back({phrase("Model"), profile.name});
     if (!profile.inputShape.empty())
         table.rows.push_back({phrase("Input"), fmt::format("{}", fmt::join(profile.inputShape, " × "))});
     if (profile.parameters)
@@ -96,25 +96,23 @@ Table modelFacts(const ModelProfile& profile) {
         table.rows.push_back({phrase("Work"), phrase("{} per {}", formatFlops(*profile.flopsPerItem), profile.item)});
     if (!profile.layers.empty())
         table.rows.push_back({phrase("Layers"), formatWhole(static_cast<double>(profile.layers.size()))});
-    return table;
 }
 
-Table batchingFacts(const Batching& batching) {
-    return {
-        {{}, {}},
-        {{phrase("Batch limit"), formatWhole(batching.maxBatch)},
-         {phrase("Delay"), batching.maxDelay > Seconds{} ? formatTime(batching.maxDelay) : phrase("none")},
-         {phrase("Queue limit"), batching.queueLimit ? formatCount(*batching.queueLimit, "request") : phrase("none")}}};
+void addBatchingFacts(Table& table, const Batching& batching) {
+    table.rows.push_back({phrase("Batch limit"), formatWhole(batching.maxBatch)});
+    table.rows.push_back(
+        {phrase("Delay"), batching.maxDelay > Seconds{} ? formatTime(batching.maxDelay) : phrase("none")});
+    table.rows.push_back(
+        {phrase("Queue limit"), batching.queueLimit ? formatCount(*batching.queueLimit, "request") : phrase("none")});
 }
 
-Table recordingFacts(const Recording& recording) {
+void addRecordingFacts(Table& table, const Recording& recording) {
     const std::optional<RequestLog>& log = recording.log;
-    Table table{{{}, {}},
-                {{phrase("Requests"), formatWhole(requestsIn(recording))},
-                 {phrase("Length"),
-                  log ? formatTime(log->span)
-                      : phrase("{} in steps of {}", formatTime(recording.duration()), formatTime(recording.step))},
-                 {phrase("Average"), formatRate(recording.mean)}}};
+    table.rows.push_back({phrase("Requests"), formatWhole(requestsIn(recording))});
+    table.rows.push_back({phrase("Length"), log ? formatTime(log->span)
+                                                : phrase("{} in steps of {}", formatTime(recording.duration()),
+                                                         formatTime(recording.step))});
+    table.rows.push_back({phrase("Average"), formatRate(recording.mean)});
     if (log) {
         table.rows.push_back({phrase("Busiest second"), formatRate(recording.peak)});
         if (log->span >= Seconds{60})
@@ -125,7 +123,6 @@ Table recordingFacts(const Recording& recording) {
                                                      formatFactor(recording.peak / recording.mean))});
         table.rows.push_back({phrase("Burstiness"), phrase("unknown within a step")});
     }
-    return table;
 }
 
 Chart recordingChart(const Recording& recording) {
@@ -148,10 +145,6 @@ Chart recordingChart(const Recording& recording) {
             .y = {.title = phrase("Requests/s"), .unit = phrase("requests/s"), .from = 0},
             .series = {std::move(traffic)},
             .guides = {{.across = Guide::Across::Y, .at = recording.mean.value, .label = phrase("Average")}}};
-}
-
-void addFacts(ImportPreview& preview, const Table& facts) {
-    std::ranges::copy(facts.rows, std::back_inserter(preview.facts.rows));
 }
 
 void addCurves(ImportPreview& preview, const std::vector<CurveOfSetup>& curves) {
@@ -177,7 +170,7 @@ void addCurves(ImportPreview& preview, const std::vector<CurveOfSetup>& curves) 
 ImportPreview previewOf(const ImportSummary& summary, int batchLimit) {
     ImportPreview preview{.notes = summary.notes};
     if (summary.model)
-        addFacts(preview, modelFacts(*summary.model));
+        addModelFacts(preview.facts, *summary.model);
     addCurves(preview, summary.curves);
     if (!summary.curves.empty())
         preview.charts.push_back(measuredTimesChart(summary.curves, batchLimit));
@@ -185,9 +178,9 @@ ImportPreview previewOf(const ImportSummary& summary, int batchLimit) {
              !summary.model->classical)
         preview.notes.push_back(phrase("Its batch times will be estimated. Import a benchmark of it to measure them."));
     if (summary.batching)
-        addFacts(preview, batchingFacts(*summary.batching));
+        addBatchingFacts(preview.facts, *summary.batching);
     if (summary.recording) {
-        addFacts(preview, recordingFacts(*summary.recording));
+        addRecordingFacts(preview.facts, *summary.recording);
         preview.charts.push_back(recordingChart(*summary.recording));
     }
     if (summary.sizedFor) {

@@ -79,7 +79,7 @@ TEST(Distribution, SumOfTwoExponentialsHasTheHypoexponentialTail) {
 }
 
 TEST(Distribution, AddingAConstantShiftsIt) {
-    const Distribution constant = Distribution::constant({3});
+    const Distribution constant({{Seconds{3}, 0}, {Seconds{3}, 1}}, Seconds{3});
     EXPECT_NEAR(sumOf(constant, exponential(1)).quantile(0.99).value, 3 + std::log(100), 0.02);
     EXPECT_DOUBLE_EQ(sumOf(constant, constant).quantile(0.5).value, 6);
 }
