@@ -1,6 +1,5 @@
 #include "io/builtin/builtin.h"
 
-#include "io/builtin/embedded.h"
 #include "io/catalog/catalogfile.h"
 #include "io/json/reader.h"
 #include "io/profile/profilefile.h"

@@ -12,6 +12,9 @@ struct BuiltinEntry {
     std::string name;
 };
 
+/// A file of data/, such as "models/resnet50.json", which the program carries as a Qt resource.
+[[nodiscard]] std::string embeddedText(std::string_view path);
+
 [[nodiscard]] const Catalog& builtinCatalog();
 [[nodiscard]] const Calibration& builtinCalibration();
 

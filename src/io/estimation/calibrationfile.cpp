@@ -1,7 +1,6 @@
 #include "io/estimation/calibrationfile.h"
 
 #include "io/builtin/builtin.h"
-#include "io/builtin/embedded.h"
 #include "io/json/reader.h"
 
 #include <fmt/core.h>

@@ -1,6 +1,6 @@
 #include "io/export/yamltemplate.h"
 
-#include "io/builtin/embedded.h"
+#include "io/builtin/builtin.h"
 
 #include <yaml-cpp/yaml.h>
 

@@ -3,7 +3,7 @@
 #include "core/explain/decode.h"
 #include "core/text/strings.h"
 #include "i18n/phrase.h"
-#include "io/builtin/embedded.h"
+#include "io/builtin/builtin.h"
 #include "io/llm/hfshape.h"
 
 #include <algorithm>

@@ -8,7 +8,7 @@
 #include "io/files/files.h"
 #include "io/import/devices.h"
 #include "io/llm/languagemodeljson.h"
-#include "io/profile/profilejson.h"
+#include "io/profile/profilefile.h"
 #include "io/scenario/checks.h"
 #include "io/scenario/replayjson.h"
 
