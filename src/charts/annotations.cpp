@@ -7,6 +7,8 @@
 #include <QFontMetricsF>
 #include <QPainter>
 
+#include <algorithm>
+
 namespace inferplan {
 namespace {
 
@@ -87,10 +89,25 @@ std::vector<QRectF> spotsAlong(const QRectF& guide, Guide::Across across, QSizeF
     return spots;
 }
 
-/// A bar's note follows its end, or lies within the end of a bar that leaves no room.
-QRectF barNoteRect(const QRectF& bar, QSizeF size, const QRectF& area) {
-    const double end = std::min(bar.right(), area.right());
-    const double left = end + 2 + size.width() <= area.right() ? end + 2 : end - 3 - size.width();
+/// A bar's note follows its end. Where a guide or the edge is in the way, it lies within the end of the bar, or else
+/// beyond the guide.
+QRectF barNoteRect(const QRectF& bar, QSizeF size, const Chart& chart, const Frame& frame) {
+    const double end = std::min(bar.right(), frame.area.right());
+    std::vector<double> lines;
+    for (const Guide& guide : chart.guides) {
+        if (guide.across == Guide::Across::X && !guide.to)
+            lines.push_back(guideRect(guide, frame).left());
+    }
+    std::vector<double> lefts{end + 2, end - 3 - size.width()};
+    for (const double line : lines)
+        lefts.push_back(line < end ? line - 3 - size.width() : line + 2);
+    const auto isClear = [&](double left) {
+        const double right = left + size.width();
+        return left >= bar.left() && right <= frame.area.right() &&
+               std::ranges::none_of(lines, [=](double line) { return line > left - 1 && line < right + 1; });
+    };
+    const auto clear = std::ranges::find_if(lefts, isClear);
+    const double left = clear != lefts.end() ? *clear : std::min(end + 2, frame.area.right() - size.width());
     return {QPointF(left, bar.center().y() - size.height() / 2), size};
 }
 
@@ -123,7 +140,7 @@ std::vector<PlacedLabel> placeLabels(const Chart& chart, const Frame& frame, con
         if (bar.series->mark == Mark::Bars && bar.rect.intersects(frame.area))
             add(bar.point->note, bar.series->role, [&](QSizeF size) {
                 size.setHeight(std::min(size.height(), bar.rect.height() + 1));
-                const QRectF rect = barNoteRect(bar.rect, size, frame.area);
+                const QRectF rect = barNoteRect(bar.rect, size, chart, frame);
                 placer.reserve(rect);
                 return rect;
             });

@@ -1,5 +1,8 @@
 #include "charts/scale.h"
 
+#include "i18n/phrase.h"
+#include "present/traffic/trafficnames.h"
+
 #include <QLocale>
 
 #include <algorithm>
@@ -97,7 +100,26 @@ std::vector<double> evenTicks(double low, double high, int most, bool whole) {
     const double first = std::ceil(low / step - 1e-9);
     for (int index = 0; index <= 2 * most && (first + index) * step <= high + step * 1e-9; ++index)
         values.push_back((first + index) * step + 0.0); // Adding zero turns -0 into 0.
-    return values;
+    // A lone tick gives an axis no scale.
+    return values.size() < 2 && most < 4 ? evenTicks(low, high, most + 1, whole) : values;
+}
+
+/// A clock is read in quarters, halves and sixes, and a long replay in days.
+std::vector<Tick> clockTicks(double low, double high, int most) {
+    constexpr double day = 24;
+    constexpr double steps[] = {1.0 / 60, 5.0 / 60, 0.25, 0.5, 1, 2, 3, 6, 12};
+    const double rough = (high - low) / most;
+    const auto* const fitting = std::ranges::lower_bound(steps, rough);
+    const double step = fitting == std::end(steps) ? day * std::ceil(rough / day) : *fitting;
+    const double first = std::ceil(std::max(low, 0.0) / step - 1e-9);
+    std::vector<Tick> ticks;
+    for (int index = 0; (first + index) * step <= high + 1e-9; ++index) {
+        const double value = (first + index) * step;
+        const bool startsDay = high > day + 1e-9 && std::abs(std::remainder(value, day)) < 1e-6;
+        ticks.push_back({value, QString::fromStdString(startsDay ? phrase("Day {}", std::lround(value / day) + 1)
+                                                                 : timeOfDay(hours(value)))});
+    }
+    return ticks;
 }
 
 std::vector<double> powerTicks(double low, double high, double base, std::initializer_list<double> multiples) {
@@ -214,6 +236,8 @@ std::vector<Tick> ticksFor(const Axis& axis, Span span, int most) {
         return ticks;
     const bool whole = axis.notation == Notation::Whole;
     most = std::max(most, 2);
+    if (axis.notation == Notation::Clock)
+        return clockTicks(low, high, most + 1);
     for (const double value : span.logarithmic ? logTicks(low, high, most, whole) : evenTicks(low, high, most, whole))
         ticks.push_back({value, tickText(axis, value, high)});
     return ticks;
@@ -222,6 +246,8 @@ std::vector<Tick> ticksFor(const Axis& axis, Span span, int most) {
 QString valueText(const Axis& axis, double value) {
     if (const auto index = std::lround(value); index >= 0 && index < std::ssize(axis.categories))
         return QString::fromStdString(axis.categories[index]);
+    if (axis.notation == Notation::Clock)
+        return QString::fromStdString(TimeUnit{.startOfDay = Seconds{}}.format(hours(value)));
     QString text = digitsOf(axis.notation == Notation::Whole ? std::round(value) : value, 3);
     if (axis.notation == Notation::Share)
         text = digitsOf(value * 100, 3) + u'%';

@@ -5,6 +5,7 @@
 #include "fields/fieldaccess.h"
 #include "i18n/phrase.h"
 
+#include "fields/reportfields.h"
 #include <algorithm>
 #include <cmath>
 #include <stdexcept>
@@ -275,7 +276,7 @@ const std::vector<ScenarioField>& scenarioFields() {
     static const Fields fields = [] {
         Fields all;
         for (const Fields& part : {trafficFields(), serviceFields(), machineFields(), questionFields(), todayFields(),
-                                   replayFields(), autoscalerFields(), deploymentFields()})
+                                   replayFields(), autoscalerFields(), deploymentFields(), reportFields()})
             all.insert(all.end(), part.begin(), part.end());
         return all;
     }();

@@ -12,8 +12,9 @@ enum class Role { Cpu, CpuAlternative, Gpu, GpuAlternative, Demand, Limit, Neutr
 // GCC takes a scoped enumerator to shadow the unit of the same name (bug 55776).
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
-/// How an axis writes its ticks and the values under the pointer. Shares run from 0 to 1 and read as percentages.
-enum class Notation { Number, Whole, Share, Dollars };
+/// How an axis writes its ticks and the values under the pointer. Shares run from 0 to 1 and read as percentages. A
+/// clock's values are hours since the first midnight.
+enum class Notation { Number, Whole, Share, Dollars, Clock };
 #pragma GCC diagnostic pop
 
 struct Axis {

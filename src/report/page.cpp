@@ -13,15 +13,15 @@
 namespace inferplan {
 namespace {
 
-/// A stand-in of about the same width that does not break inside "500/s", "us-east-1", "12 ms" or "2 × c6i.xlarge", as
-/// Unicode's rules would allow. A long word, such as an address, keeps its breaks.
+/// A stand-in of about the same width that does not break inside "500/s", "us-east-1", "12 GB/s", "$5 a month" or "2 ×
+/// c6i.xlarge", as Unicode's rules would allow. A long word, such as an address, keeps its breaks.
 QString withFiguresGlued(const QString& text) {
     static const QRegularExpression shortWord(R"((?<!\S)\S{1,24}(?!\S))");
-    static const QRegularExpression spaceInFigure(R"((?<=\d) (?=(×|ms|µs|s|h|kB|MB|GB)(\W|$))|(?<=×) )");
+    static const QRegularExpression spaceInFigure(R"((?<=\d) (?=[^\s\d(]{1,12}(\s|$))|(?<=×) |(?<=\d a) )");
     QString glued = text;
     for (const QRegularExpressionMatch& word : shortWord.globalMatch(text)) {
         glued.replace(word.capturedStart(), word.capturedLength(),
-                      word.captured().replace(u'/', u'_').replace(u'-', u'*'));
+                      word.captured().replace(u'/', u'i').replace(u'-', u'f'));
     }
     return glued.replace(spaceInFigure, QChar(QChar::Nbsp));
 }
@@ -86,6 +86,8 @@ void paintPage(QPainter& painter, const Page& page) {
         } else if (const auto* placed = std::get_if<PlacedChart>(&item)) {
             painter.setFont(TextStyle(11).fontFor(titlesOf(*placed->chart)));
             paintChart(painter, placed->rect, *placed->chart, chartScale);
+        } else if (const auto* zoom = std::get_if<Zoom>(&item)) {
+            painter.setTransform(zoom->transform);
         }
     }
 }

@@ -6,6 +6,7 @@
 #include <QFont>
 #include <QRectF>
 #include <QStringList>
+#include <QTransform>
 
 #include <variant>
 
@@ -58,8 +59,13 @@ struct PlacedChart {
     const Chart* chart = nullptr;
 };
 
+/// It applies to whatever follows it on the page, in place of any before it.
+struct Zoom {
+    QTransform transform;
+};
+
 /// What is to be painted on one page, from back to front.
-using Page = std::vector<std::variant<TextLine, Fill, PlacedChart>>;
+using Page = std::vector<std::variant<TextLine, Fill, PlacedChart, Zoom>>;
 
 void paintPage(QPainter& painter, const Page& page);
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "present/plan/reportcontent.h"
+#include "present/report/reportcontent.h"
 
 #include <filesystem>
 

@@ -46,7 +46,7 @@ ParagraphLook lookOf(Paragraph::Style style) {
 
 class Typesetter {
 public:
-    explicit Typesetter(QSizeF paper) : m_area(QRectF({}, paper).marginsRemoved(pageMargins)) { startPage(); }
+    explicit Typesetter(const QRectF& area) : m_area(area) { startPage(); }
 
     void addTitle(const std::string& title, const std::string& subtitle) {
         const TextStyle style(22, Face::Bold, ink::accent);
@@ -55,7 +55,9 @@ public:
             lines = QStringList{lines[0], lines[1] + "…"};
         for (const QString& line : lines)
             addLine(line, style);
-        addLine(QString::fromStdString(subtitle), TextStyle(11, Face::Regular, ink::muted));
+        const TextStyle muted(11, Face::Regular, ink::muted);
+        for (const QString& line : muted.wrap(subtitle, m_area.width()))
+            addLine(line, muted);
         m_pages.back().emplace_back(Fill{{m_area.left(), m_y + 6, m_area.width(), 1.5}, ink::accent});
         m_y += 10;
     }
@@ -71,16 +73,25 @@ public:
             blocks = blocks.subspan(addBlocks(blocks));
     }
 
-    std::vector<Page> finish(const std::string& footer) {
-        const TextStyle style(9, Face::Regular, ink::muted);
-        const double top = m_area.bottom() + 16;
-        for (std::size_t index = 0; index < m_pages.size(); ++index) {
-            const QString number = QString::fromStdString(phrase("Page {} of {}", index + 1, m_pages.size()));
-            m_pages[index].emplace_back(TextLine{{m_area.left(), top}, QString::fromStdString(footer), style});
-            m_pages[index].emplace_back(TextLine{{m_area.right() - style.widthOf(number), top}, number, style});
+    /// Draws a line to write on for each label, at the foot of the page.
+    void addSignatures(const std::vector<std::string>& labels) {
+        constexpr double roomToWrite = 44;
+        constexpr double gap = 24;
+        const TextStyle style(10, Face::Regular, ink::muted);
+        if (labels.empty())
+            return;
+        makeRoom(roomToWrite + style.lineHeight());
+        const double top = m_area.bottom() - style.lineHeight();
+        const double width = (m_area.width() + gap) / static_cast<double>(labels.size()) - gap;
+        double left = m_area.left();
+        for (const std::string& label : labels) {
+            m_pages.back().emplace_back(Fill{{left, top - 3, width, 0.8}, ink::text});
+            m_pages.back().emplace_back(TextLine{{left, top}, QString::fromStdString(label), style});
+            left += width + gap;
         }
-        return std::move(m_pages);
     }
+
+    [[nodiscard]] std::vector<Page> takePages() { return std::move(m_pages); }
 
 private:
     void startPage() {
@@ -209,14 +220,62 @@ private:
     double m_y = 0;
 };
 
+/// Returns page one at the largest scale at which it fits, or nothing when that is below `minScale`.
+std::optional<Page> fittedFirstPage(const ReportContent& content, const Section& notes, const QRectF& area,
+                                    double minScale) {
+    constexpr double shrinking = 0.96;
+    double scale = 1.15; // It has less to say than an appendix, and is read more.
+    while (scale >= minScale) {
+        Typesetter typesetter({area.topLeft() / scale, area.size() / scale});
+        typesetter.addTitle(content.title, content.subtitle);
+        for (const Section& section : content.firstPage)
+            typesetter.addSection(section);
+        if (!notes.blocks.empty())
+            typesetter.addSection(notes);
+        typesetter.addSignatures(content.signatures);
+        if (std::vector<Page> pages = typesetter.takePages(); pages.size() == 1) {
+            Page page = std::move(pages.front());
+            page.emplace(page.begin(), Zoom{QTransform::fromScale(scale, scale)});
+            page.emplace_back(Zoom{});
+            return page;
+        }
+        scale *= shrinking;
+    }
+    return std::nullopt;
+}
+
+void addFooters(std::vector<Page>& pages, const std::string& footer, const QRectF& area) {
+    const TextStyle style(9, Face::Regular, ink::muted);
+    const double top = area.bottom() + 16;
+    for (std::size_t index = 0; index < pages.size(); ++index) {
+        const QString number = QString::fromStdString(phrase("Page {} of {}", index + 1, pages.size()));
+        pages[index].emplace_back(TextLine{{area.left(), top}, QString::fromStdString(footer), style});
+        pages[index].emplace_back(TextLine{{area.right() - style.widthOf(number), top}, number, style});
+    }
+}
+
 } // namespace
 
 std::vector<Page> typeset(const ReportContent& content, QSizeF paper) {
-    Typesetter typesetter(paper);
-    typesetter.addTitle(content.title, content.subtitle);
+    constexpr double smallestForNotes = 0.95;
+    const QRectF area = QRectF({}, paper).marginsRemoved(pageMargins);
+    Typesetter rest(area);
+    std::optional<Page> first = fittedFirstPage(content, content.notes, area, smallestForNotes);
+    if (!first) {
+        Section pointer{content.notes.title};
+        if (!content.notes.blocks.empty()) {
+            pointer.blocks = {Paragraph{phrase("The author's notes are on the next page.")}};
+            rest.addSection(content.notes);
+        }
+        first = fittedFirstPage(content, pointer, area, 0);
+    }
     for (const Section& section : content.sections)
-        typesetter.addSection(section);
-    return typesetter.finish(content.footer);
+        rest.addSection(section);
+    std::vector<Page> pages = rest.takePages();
+    std::erase_if(pages, [](const Page& page) { return page.empty(); });
+    pages.insert(pages.begin(), std::move(first).value());
+    addFooters(pages, content.footer, area);
+    return pages;
 }
 
 } // namespace inferplan

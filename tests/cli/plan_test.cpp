@@ -129,12 +129,11 @@ TEST(ReportCommand, PageOneStandsAloneOnEitherPaper) {
         ASSERT_EQ(run.status, 0) << run.err;
         const std::vector<std::string> pages = pdfPages(pdf.path);
         ASSERT_GE(pages.size(), 3U);
-        for (const char* text : {"<b>R&D</b> {0} traffic", "Rent 2 × g4dn.xlarge", "$1,016", "$3.33", "$0.00000333",
-                                 "$0.123", "Bill of machines", "CPU beside GPU", "Main risks", "Page 1 of"})
+        for (const char* text : {"<b>R&D</b> {0} traffic", "Rent 2 × g4dn.xlarge", "$1,016", "$3.33", "Signature"})
             EXPECT_THAT(pages[0], HasSubstr(text)) << paper;
-        EXPECT_THAT(pages[1], AllOf(testing::StartsWith("Charts"), HasSubstr("Latency against traffic"))) << paper;
-        for (const char* text : {"The arithmetic", "Break-even", "Alternatives", "Traffic over time", "this hardware",
-                                 "Assumptions", "dated 20"})
+        EXPECT_THAT(pages[1], testing::StartsWith("Appendix A")) << paper;
+        for (const char* text : {"Latency against traffic", "The arithmetic", "Break-even", "Alternatives",
+                                 "Traffic over time", "this hardware", "Assumptions", "dated 20"})
             EXPECT_THAT(pages, testing::Contains(HasSubstr(text))) << paper;
     }
 }
@@ -145,8 +144,36 @@ TEST(ReportCommand, ATieWithManyRisksStillFitsOnPageOne) {
     runCli("report --paper letter --pricing spot --gpu-precision fp32 --tensor float32 -o " + pdf.path,
            {"--rate", breakEven.dump()});
     const std::vector<std::string> pages = pdfPages(pdf.path);
-    EXPECT_THAT(pages.at(0), AllOf(HasSubstr("A tie"), HasSubstr("inferplan-cli import"), HasSubstr("tensor cores")));
-    EXPECT_THAT(pages.at(1), testing::StartsWith("Charts"));
+    EXPECT_THAT(pages.at(0), AllOf(HasSubstr("too close to call"), HasSubstr("Spot machines"), HasSubstr("Signature")));
+    EXPECT_THAT(pages.at(1), AllOf(testing::StartsWith("Appendix A"), HasSubstr("tensor cores")));
+}
+
+TEST(ReportCommand, TakesAndSavesItsTitleAuthorNotesAndAppendices) {
+    const PlanOutput pdf{"plan-own.pdf"};
+    const PlanOutput saved{"plan-own.json"};
+    const std::string notes = "First paragraph.\n\n" + std::string(1500, 'n');
+    const CliRun run =
+        runCli("report --title Ask --author Ada --appendices charts --save " + saved.path + " -o " + pdf.path,
+               {"--notes", notes});
+    ASSERT_EQ(run.status, 0) << run.err;
+    const std::vector<std::string> pages = pdfPages(pdf.path);
+    EXPECT_THAT(pages.at(0), AllOf(testing::StartsWith("Ask"), HasSubstr("Prepared by Ada")));
+    EXPECT_THAT(pages, testing::Contains(HasSubstr("First paragraph.")));
+    EXPECT_THAT(pages, testing::Contains(HasSubstr("Appendix A. Charts")));
+    EXPECT_THAT(pages, testing::Each(testing::Not(HasSubstr("Appendix B"))));
+    ASSERT_EQ(runCli("report " + saved.path + " -o " + pdf.path).status, 0);
+    EXPECT_EQ(pdfPages(pdf.path), pages);
+    EXPECT_THAT(runCli("report --appendices chart -o " + pdf.path).err, HasSubstr("charts"));
+}
+
+TEST(PlanCommand, GivesTheAutoscaledSumOfTheReplayBesideTheFixedOne) {
+    const std::string flags =
+        " --json --rate 1500 --average-rate 100 --autoscale --start-up-s 30 --instance g4dn.xlarge";
+    const auto plan = runCli("plan --top 0" + flags).json();
+    const double day = runCli("replay" + flags).json()["usd"];
+    EXPECT_NEAR(plan["autoscaled_usd_per_month"].get<double>(), day * 730 / 24, 1e-6);
+    EXPECT_GT(plan["gpu"]["usd_per_month"].get<double>(), day * 730 / 24);
+    EXPECT_TRUE(runCli("plan --json --top 0").json().at("autoscaled_usd_per_month").is_null());
 }
 
 TEST(ReportCommand, ExplainsAPlanThatMissesItsTarget) {

@@ -33,12 +33,30 @@ TEST(ChartTicks, AreRoundAndReadable) {
         {Notation::Share, {0, 1.1}, 6, "0% 20% 40% 60% 80% 100%"},
         {Notation::Dollars, {0.08, 12, true}, 3, "$0.10 $1 $10"},
         {Notation::Number, {-0.3, 2100}, 5, "0 500 1,000 1,500 2,000"},
+        {Notation::Number, {0, 45}, 2, "0 20 40"},
+        {Notation::Clock, {0, 24}, 4, "00:00 06:00 12:00 18:00 00:00"},
+        {Notation::Clock, {13.4, 14.3}, 4, "13:30 13:45 14:00 14:15"},
+        {Notation::Clock, {9, 48}, 3, "12:00 Day 2 12:00 Day 3"},
     };
     for (const auto& row : cases) {
         QStringList labels;
         for (const Tick& tick : ticksFor({.notation = row.notation}, row.span, row.most))
             labels.append(tick.label);
         EXPECT_EQ(labels.join(u' '), row.labels);
+    }
+}
+
+TEST(ChartLabels, OfBarsKeepOffAGuide) {
+    for (int percent = 5; percent <= 200; percent += 5) {
+        const double load = percent / 100.0;
+        const Chart chart{.x = {.from = 0, .to = std::max(1.2, load * 1.8)},
+                          .y = {.categories = {"Model"}},
+                          .series = {{"GPU", Role::Gpu, Mark::Bars, {{load, 0, "75% bottleneck"}}}},
+                          .guides = {{Guide::Across::X, 1}}};
+        const Frame frame{{50, 40, 300, 100}, fittedViewport(chart)};
+        const QRectF note = placeLabels(chart, frame, QFont("DejaVu Sans", 8)).at(0).rect;
+        const double line = frame.toPixel(1, 0).x();
+        EXPECT_TRUE(note.right() < line || note.left() > line) << percent;
     }
 }
 

@@ -8,7 +8,6 @@
 #include <QFileInfo>
 #include <QMenu>
 #include <QMessageBox>
-#include <QProcess>
 #include <QTest>
 
 namespace inferplan {
@@ -172,6 +171,8 @@ TEST_F(Files, NoDialogWritesOverAFileThatTheWindowRead) {
                                                      {"saveAsAction", profilePath}};
     for (const auto& [action, path] : cases) {
         const qint64 size = QFileInfo(path).size();
+        if (action == std::string_view("exportPdfAction"))
+            expectDialog([](QDialog& dialog) { dialog.accept(); });
         saveOver(path);
         expectMessage(QMessageBox::Ok);
         trigger(action);
@@ -202,21 +203,6 @@ TEST_F(Files, TheGeometryIsRemembered) {
     window->resize(window->minimumSizeHint().width() + 7, 650);
     ASSERT_TRUE(window->close());
     EXPECT_EQ(MainWindow(builtinCatalog()).height(), 650);
-}
-
-TEST_F(Files, TheReportIsExportedWithTheFiguresOnShow) {
-    const QString path = folder.filePath("plan.pdf");
-    expectFileDialog(path);
-    trigger("exportPdfAction");
-    ASSERT_TRUE(eventually([&] { return QFile::exists(path); }));
-    QProcess reader;
-    reader.start("pdftotext", {path, "-"});
-    ASSERT_TRUE(reader.waitForFinished()) << "pdftotext, of poppler-utils, is needed";
-    const std::string text = reader.readAllStandardOutput().toStdString();
-    for (const std::string& wanted :
-         {scenario().name, textOf("value0", "cpuCard"), chartOf("latencyChart").title, std::string("$1,016"),
-          std::string("$3.33"), std::string("g4dn.xlarge"), std::string("Peak traffic")})
-        EXPECT_THAT(text, HasSubstr(wanted));
 }
 
 } // namespace

@@ -54,6 +54,28 @@ TEST_F(TrafficTabTest, ZoomsItsChartsTogether) {
                 zoomed.toPixel(20, 1).x() - zoomed.toPixel(10, 1).x(), 20);
 }
 
+TEST_F(TrafficTabTest, ShowsTwoChartsAtATimeInASmallWindow) {
+    showTab("Traffic");
+    window->resize(1024, 600);
+    ASSERT_TRUE(eventually([this] { return child<QWidget>("otherCharts").isVisible(); }));
+    EXPECT_FALSE(child<QWidget>("replayLatencyChart").isVisible());
+    click("otherCharts");
+    EXPECT_TRUE(child<QWidget>("replayLatencyChart").isVisible());
+    EXPECT_FALSE(child<QWidget>("trafficChart").isVisible());
+}
+
+TEST_F(TrafficTabTest, ADeadlineHasARunInPlaceOfAReplayAndAQueue) {
+    window->document().edit("Ask", [](Scenario& s) { s.goal.kind = GoalKind::Deadline; });
+    awaitAnswer();
+    EXPECT_EQ(chartOf("latencyChart").title, "Finish time against machines");
+    showTab("Queue");
+    EXPECT_TRUE(child<QWidget>("noQueue").isVisible());
+    showTab("Traffic");
+    ASSERT_TRUE(comesToSay("no traffic to replay"));
+    EXPECT_EQ(chartOf("trafficChart").markers.at(0).y, scenario().goal.items);
+    EXPECT_FALSE(child<QWidget>("autoscale").isVisible());
+}
+
 TEST_F(TrafficTabTest, EditsEventsAndTheAutoscalerWithUndo) {
     showTab("Traffic");
     showPage("eventsPage");
@@ -104,7 +126,7 @@ TEST_F(TrafficTabTest, CancelsALongReplayAndOffersItAgain) {
     ASSERT_TRUE(eventually([this] { return child<QPushButton>("cancel", tab).isVisible(); }));
     click("cancel");
     EXPECT_THAT(textOf("outcome"), testing::HasSubstr("cancelled"));
-    EXPECT_EQ(chartOf("trafficChart").x.to, 7);
+    EXPECT_EQ(chartOf("trafficChart").x.to, 7 * 24);
     click("rerun");
     EXPECT_TRUE(eventually([this] { return child<QPushButton>("cancel", tab).isVisible(); }));
 }

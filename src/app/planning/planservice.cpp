@@ -17,11 +17,16 @@ std::shared_ptr<const Overview> advanced(Planner& planner, Overview overview, st
 } // namespace
 
 PlanService::PlanService(Document& document, QObject* parent)
-    : QObject(parent), m_document(document), m_quick(document, PlanWorker::OnNewTask::Finish), m_slow(document) {
+    : QObject(parent),
+      m_document(document),
+      m_quick(document, PlanWorker::OnNewTask::Finish),
+      m_slow(document),
+      m_replayer(document) {
     // The search waits for a pause in the edits, so that it takes no time from a drag.
     m_pause.setSingleShot(true);
     m_pause.setInterval(120);
     connect(&m_pause, &QTimer::timeout, this, &PlanService::search);
+    connect(&m_pause, &QTimer::timeout, this, &PlanService::replayAutoscaler);
     // Two answers in one frame would draw every chart twice. The gap is just under a frame at 60 Hz, so that a drag
     // catches up after an answer was held back.
     m_frame.setSingleShot(true);
@@ -38,6 +43,7 @@ PlanService::PlanService(Document& document, QObject* parent)
         emit failed(message);
     });
     connect(&m_slow, &PlanWorker::failed, this, &PlanService::failed);
+    connect(&m_replayer, &PlanWorker::failed, this, &PlanService::failed);
     plan();
 }
 
@@ -54,6 +60,7 @@ void PlanService::stop() {
     m_pause.stop();
     m_quick.cancel();
     m_slow.cancel();
+    m_replayer.cancel();
     m_isStopped = true;
     emit waitChanged();
 }
@@ -64,6 +71,8 @@ void PlanService::plan() {
     m_current = m_hasFleets = m_isStopped = false;
     m_pause.stop();
     m_slow.cancel();
+    m_replayer.cancel();
+    m_bill.reset();
     m_quick.run(
         [scenario = m_document.scenario()](Planner& planner, const std::stop_token& /*stop*/) {
             return advanced(planner, quickOverview(planner, scenario), 20ms);
@@ -123,6 +132,21 @@ void PlanService::search() {
             m_alternatives = std::move(alternatives);
             setWait(Wait::Nothing);
             emit alternativesChanged();
+        });
+}
+
+void PlanService::replayAutoscaler() {
+    if (!isAutoscaled(m_overview->scenario, m_overview->comparison))
+        return;
+    m_replayer.run(
+        [this, overview = m_overview](Planner& /*planner*/, const std::stop_token& stop) {
+            Overview billed = *overview;
+            auto bill = addAutoscaledBill(billed.scenario, billed.comparison, m_replays, {stop});
+            return std::pair(std::make_shared<const Overview>(std::move(billed)), std::move(bill));
+        },
+        [this](auto answer) {
+            std::tie(m_overview, m_bill) = std::move(answer);
+            emit overviewChanged();
         });
 }
 

@@ -2,6 +2,7 @@
 
 #include "app/planning/planworker.h"
 #include "core/planning/analysis.h"
+#include "core/replay/autoscaledbill.h"
 
 #include <QTimer>
 
@@ -25,6 +26,11 @@ public:
     [[nodiscard]] bool isCurrent() const { return m_current; }
     /// Those of the document's scenario. Null until they are known.
     [[nodiscard]] const std::shared_ptr<const Alternatives>& alternatives() const { return m_alternatives; }
+
+    /// What the autoscaler makes of the recommended fleet. It is empty without one, and until its replay has finished.
+    [[nodiscard]] const std::optional<AutoscaledBill>& autoscaledBill() const { return m_bill; }
+    /// Whatever replays the document does so through this, from any thread.
+    [[nodiscard]] ReplayCache& replays() { return m_replays; }
 
     /// What the user is kept waiting for. It stays Nothing for a wait that is too short to notice.
     enum class Wait {
@@ -61,6 +67,7 @@ private:
     void continueWith(std::shared_ptr<const Overview> partial);
     void publishArrived();
     void search();
+    void replayAutoscaler();
     void setWait(Wait wait);
 
     Document& m_document;
@@ -75,8 +82,11 @@ private:
     QTimer m_untilWaitShows;
     QTimer m_frame;
     QTimer m_pause;
+    std::optional<AutoscaledBill> m_bill;
+    ReplayCache m_replays;
     PlanWorker m_quick;
     PlanWorker m_slow;
+    PlanWorker m_replayer;
 };
 
 } // namespace inferplan

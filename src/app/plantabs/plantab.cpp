@@ -17,6 +17,11 @@ void PlanTab::refresh() {
         showOverview(m_plans.overview());
 }
 
+void PlanTab::setHintApplies(bool applies) {
+    if (std::exchange(m_hintApplies, applies) != applies)
+        emit hintChanged();
+}
+
 void PlanTab::showEvent(QShowEvent* /*event*/) {
     if (m_stale)
         refresh();

@@ -17,7 +17,14 @@ public:
     /// For slow work. Its job is cancelled when the tab is hidden, and showOverview() comes again when it is shown.
     [[nodiscard]] PlanWorker& worker() { return m_worker; }
 
+    /// This is the form's What's This text, while what it describes can be done.
+    [[nodiscard]] QString hint() const { return m_hintApplies ? whatsThis() : QString(); }
+
+signals:
+    void hintChanged();
+
 protected:
+    void setHintApplies(bool applies);
     /// Called with each new answer while the tab is visible, and on being shown if it missed one.
     virtual void showOverview(const std::shared_ptr<const Overview>& overview) = 0;
     /// A tab that shows results is faded while they lag behind the inputs.
@@ -36,6 +43,7 @@ private:
     PlanService& m_plans;
     PlanWorker m_worker;
     bool m_stale = true;
+    bool m_hintApplies = true;
 };
 
 } // namespace inferplan

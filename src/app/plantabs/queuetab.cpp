@@ -27,7 +27,7 @@ QueueTab::QueueTab(PlanService& plans, QWidget* parent)
       m_backlogWorker(plans.document(), PlanWorker::OnNewTask::Finish) {
     m_ui->setupUi(this);
     connect(&m_backlogWorker, &PlanWorker::failed, &plans, &PlanService::failed);
-    m_ui->mapChart->setClickable(true);
+    m_ui->noQueue->hide();
     connect(m_ui->mapChart, &ChartView::clicked, this,
             [this](double rate, double batch) { pickOperatingPoint(document(), rate, batch); });
     dragWithMarkers(*m_ui->busyChart, document(), dragPeak);
@@ -42,11 +42,17 @@ QueueTab::~QueueTab() = default;
 void QueueTab::showOverview(const std::shared_ptr<const Overview>& overview) {
     const Side side = m_chosenSide.value_or(overview->comparison.gpu ? Side::Gpu : Side::Cpu);
     m_ui->side->showChoices(fleetChoices(overview->comparison), choiceId(side));
-    if (!overview->comparison.side(side)) {
+    const Scenario& scenario = overview->scenario;
+    setHintApplies(scenario.goal.kind == GoalKind::Size);
+    const bool hasQueue = scenario.goal.kind != GoalKind::Deadline;
+    for (QWidget* part : findChildren<QWidget*>(Qt::FindDirectChildrenOnly))
+        part->setVisible(hasQueue != (part == m_ui->noQueue));
+    if (!hasQueue || !overview->comparison.side(side)) {
         showNoPlan(*overview, side);
         return;
     }
-    const Scenario& scenario = overview->scenario;
+    m_ui->mapChart->setClickable(scenario.goal.kind == GoalKind::Size);
+    m_ui->busyChart->setMarkersDraggable(scenario.goal.kind == GoalKind::Size);
     const Option& option = overview->comparison.side(side)->option;
     m_ui->distributionChart->setChart(latencyDistributionChart(scenario, option));
     m_ui->batchChart->setChart(batchSizeChart(option));

@@ -9,6 +9,7 @@
 #include "present/plan/cards.h"
 #include "present/plan/money.h"
 #include "present/plan/verdict.h"
+#include "present/traffic/replaywarnings.h"
 #include "ui_summaryview.h"
 
 #include <QClipboard>
@@ -134,8 +135,10 @@ void SummaryView::showWarnings() {
     std::span<const Option> options;
     if (m_plans.alternatives())
         options = m_plans.alternatives()->options;
-    m_ui->warnings->showWarnings(
-        warningsFor(overview->scenario, overview->comparison, options, m_plans.catalog(), currentDate()));
+    std::vector<Warning> warnings =
+        warningsFor(overview->scenario, overview->comparison, options, m_plans.catalog(), currentDate());
+    addReplayWarning(warnings, autoscalingWarning(overview->scenario, overview->comparison, m_plans.autoscaledBill()));
+    m_ui->warnings->showWarnings(std::move(warnings));
 }
 
 /// Figures that lag noticeably behind the inputs are greyed, so that nobody takes them for the answer.

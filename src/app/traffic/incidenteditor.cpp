@@ -46,7 +46,7 @@ void IncidentEditor::setDocument(Document& document) {
 
 void IncidentEditor::showScenario(const Scenario& scenario) {
     const std::vector<Incident>& incidents = scenario.replay.incidents;
-    const TimeUnit unit = TimeUnit::forLength(replayDuration(scenario));
+    const TimeUnit unit = TimeUnit::forReplayOf(scenario);
     QListWidget& list = *m_ui->list;
     const QSignalBlocker blocker(list);
     const int row = std::max(0, list.currentRow());

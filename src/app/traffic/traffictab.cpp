@@ -3,6 +3,8 @@
 #include "app/widgets/qttext.h"
 #include "app/widgets/wheelguard.h"
 #include "core/text/inputerror.h"
+#include "present/plan/cards.h"
+#include "present/plan/deadlinecharts.h"
 #include "present/traffic/replaycharts.h"
 #include "present/traffic/replaytext.h"
 #include "present/traffic/trafficnames.h"
@@ -29,6 +31,7 @@ TrafficTab::TrafficTab(PlanService& plans, QWidget* parent)
         if (!isVisible())
             return;
         m_binder.show();
+        arrange();
         startProgressDelay();
     });
 
@@ -43,6 +46,7 @@ TrafficTab::TrafficTab(PlanService& plans, QWidget* parent)
             [this](double share) { m_ui->progress->setValue(qRound(share * m_ui->progress->maximum())); });
     connect(m_ui->cancel, &QPushButton::clicked, this, &TrafficTab::cancelReplay);
     connect(m_ui->rerun, &QPushButton::clicked, this, &TrafficTab::refresh);
+    connect(m_ui->otherCharts, &QToolButton::toggled, this, &TrafficTab::arrange);
     connect(m_ui->load, &QPushButton::clicked, this, &TrafficTab::loadRequested);
     showProgress(false);
 }
@@ -51,33 +55,76 @@ TrafficTab::~TrafficTab() = default;
 
 void TrafficTab::showEvent(QShowEvent* event) {
     m_binder.show();
+    arrange();
     if (m_ui->outcome->text().isEmpty() || !plans().isCurrent())
         showWaiting();
     PlanTab::showEvent(event);
 }
 
+void TrafficTab::resizeEvent(QResizeEvent* /*event*/) {
+    arrange();
+}
+
+void TrafficTab::arrange() {
+    constexpr QSize roomy(820, 370);
+    const bool isJob = document().scenario().goal.kind == GoalKind::Deadline;
+    const bool isLow = height() < roomy.height();
+    const bool showsOthers = m_ui->otherCharts->isChecked();
+    const bool firstRow = isJob || !isLow || !showsOthers;
+    const bool secondRow = !isJob && (!isLow || showsOthers);
+    setHintApplies(!isJob);
+    m_ui->controls->setVisible(!isJob);
+    m_ui->pages->setVisible(!isJob);
+    m_ui->otherCharts->setVisible(isLow && !isJob);
+    m_ui->otherCharts->setText(showsOthers ? tr("Show traffic") : tr("Show latency"));
+    m_ui->trafficChart->setVisible(firstRow);
+    m_ui->machinesChart->setVisible(firstRow && !isJob);
+    m_ui->replayBacklogChart->setVisible(secondRow);
+    m_ui->replayLatencyChart->setVisible(secondRow);
+    m_ui->chartLayout->setRowStretch(0, firstRow ? 1 : 0);
+    m_ui->chartLayout->setRowStretch(1, secondRow ? 1 : 0);
+    m_ui->chartLayout->setColumnStretch(1, isJob ? 0 : 1);
+    // What these boxes hold says what they are.
+    for (QLabel* label : {m_ui->sourceLabel, m_ui->lengthLabel})
+        label->setVisible(width() >= roomy.width());
+    m_ui->outcome->setMaxLines(width() >= roomy.width() ? 2 : 3);
+}
+
 void TrafficTab::showOverview(const std::shared_ptr<const Overview>& overview) {
-    using Outcome = std::variant<Replay, QString>;
+    using Outcome = std::variant<std::shared_ptr<const Replay>, QString>;
+    if (overview->scenario.goal.kind == GoalKind::Deadline) {
+        showRun(*overview);
+        return;
+    }
     m_ui->rerun->hide();
     m_ui->progress->setValue(0);
     worker().run(
-        [overview, &runner = worker()](Planner& /*planner*/, const std::stop_token& stop) -> Outcome {
+        [overview, &runner = worker(), &replays = plans().replays()](Planner& /*planner*/,
+                                                                     const std::stop_token& stop) -> Outcome {
             const Scenario& scenario = overview->scenario;
             try {
-                const Option& option = replayableOption(scenario, overview->comparison);
-                return replay(scenario, replayFleetOf(scenario, option),
-                              {stop, [&runner](double share) { runner.reportProgress(share); }});
+                return replays.play(scenario, replayableOption(scenario, overview->comparison),
+                                    {stop, [&runner](double share) { runner.reportProgress(share); }});
             } catch (const InputError& error) {
                 return toQt(error.what());
             }
         },
         [this, overview](const Outcome& outcome) {
-            if (const auto* played = std::get_if<Replay>(&outcome))
-                showReplay(*overview, *played);
+            if (const auto* played = std::get_if<std::shared_ptr<const Replay>>(&outcome))
+                showReplay(*overview, **played);
             else
                 showNoReplay(std::get<QString>(outcome), tr("Not replayed"));
         });
     startProgressDelay();
+}
+
+void TrafficTab::showRun(const Overview& overview) {
+    worker().cancel();
+    showProgress(false);
+    m_ui->outcome->setTone(Tone::Plain);
+    m_ui->outcome->setText(
+        tr("A job with a deadline has no traffic to replay. Its machines start, work at full speed and stop."));
+    m_ui->trafficChart->setChart(runProgressChart(overview));
 }
 
 void TrafficTab::startProgressDelay() {
@@ -96,6 +143,7 @@ void TrafficTab::showWaiting() {
 void TrafficTab::showReplay(const Overview& overview, const Replay& played) {
     const Scenario& scenario = overview.scenario;
     const Option& option = *optionToReplay(scenario, overview.comparison);
+    m_ui->outcome->setTone(played.meetsTarget ? Tone::Plain : Tone::Bad);
     m_ui->outcome->setText(toQt(replayHeadline(scenario, played)));
     showCharts(replayCharts(scenario, option, played));
     m_ui->totals->showBlocks(replayOutcome(scenario, option, played).blocks);
@@ -103,6 +151,7 @@ void TrafficTab::showReplay(const Overview& overview, const Replay& played) {
 }
 
 void TrafficTab::showNoReplay(const QString& why, const QString& briefly) {
+    m_ui->outcome->setTone(Tone::Plain);
     m_ui->outcome->setText(why);
     showCharts(pendingReplayCharts(document().scenario(), briefly.toStdString()));
     const Paragraph note{briefly.toStdString(), Paragraph::Style::Note};

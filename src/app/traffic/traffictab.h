@@ -22,6 +22,9 @@ public:
     explicit TrafficTab(PlanService& plans, QWidget* parent = nullptr);
     ~TrafficTab() override;
 
+    /// This is smaller than what the layout asks for, since a small tab shows fewer charts and labels.
+    [[nodiscard]] QSize minimumSizeHint() const override { return {640, 200}; }
+
 signals:
     /// The user wants to choose a file of traffic.
     void loadRequested();
@@ -29,6 +32,7 @@ signals:
 protected:
     void showOverview(const std::shared_ptr<const Overview>& overview) override;
     void showEvent(QShowEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
     // In replayinputs.cpp.
@@ -37,6 +41,9 @@ private:
     void bindScaling();
     void bindBuying();
 
+    /// Chooses which charts and labels to show, for the size of the tab and for the question.
+    void arrange();
+    void showRun(const Overview& overview);
     void startProgressDelay();
     void showWaiting();
     void showReplay(const Overview& overview, const Replay& played);

@@ -35,7 +35,7 @@ MainWindow::MainWindow(const Catalog& catalog, QWidget* parent)
       m_document(referenceScenario(), catalog),
       m_plans(m_document),
       m_files(m_document, this),
-      m_reports(m_document, this) {
+      m_reports(m_plans, this) {
     m_ui->setupUi(this);
     addFileActions();
     addEditActions();
@@ -98,7 +98,7 @@ void MainWindow::addFileActions() {
     m_files.fillExamplesMenu(*m_ui->examplesMenu);
     connect(m_ui->exportPdfAction, &QAction::triggered, this, [this] {
         m_files.commitTyping();
-        m_reports.askToExport(m_document.scenario());
+        m_reports.askToExport();
     });
     connect(&m_reports, &ReportExporter::exported, this,
             [this](const QString& path) { announce(tr("The report is in %1").arg(path)); });

@@ -1,32 +1,44 @@
 #include "app/window/reportexporter.h"
 
+#include "app/document/document.h"
+#include "app/export/reportdialog.h"
 #include "app/widgets/dialogs.h"
 #include "app/widgets/qttext.h"
 #include "io/builtin/builtin.h"
-#include "present/wholereport.h"
+#include "present/report/reportcontent.h"
 #include "report/pdfreport.h"
 
 #include <QProgressDialog>
 
 namespace inferplan {
 
-ReportExporter::ReportExporter(const Document& document, QWidget* window) : m_window(window), m_worker(document) {
+ReportExporter::ReportExporter(PlanService& plans, QWidget* window)
+    : m_plans(plans), m_window(window), m_worker(plans.document()) {
     connect(&m_worker, &PlanWorker::failed, this,
             [this](const QString& message) { showProblem(m_window, tr("Export PDF Report"), message); });
 }
 
-void ReportExporter::askToExport(const Scenario& scenario) {
+void ReportExporter::askToExport() {
+    Document& document = m_plans.document();
+    ReportDialog dialog(document.scenario(), m_window);
+    if (dialog.exec() != QDialog::Accepted)
+        return;
+    document.edit(tr("Change report"), [&dialog](Scenario& scenario) { dialog.applyTo(scenario); });
+    const Scenario& scenario = document.scenario();
     const QString path =
-        askSavePath(m_window, tr("Export PDF Report"), fileNameFor(scenario.name, "pdf"), tr("PDF (*.pdf)"));
+        askSavePath(m_window, tr("Export PDF Report"),
+                    fileNameFor(scenario.name.empty() ? scenario.model.name : scenario.name, "pdf"), tr("PDF (*.pdf)"));
     if (!path.isEmpty())
-        exportTo(scenario, path);
+        exportTo(path);
 }
 
-void ReportExporter::exportTo(const Scenario& scenario, const QString& path) {
+void ReportExporter::exportTo(const QString& path) {
     m_worker.run(
-        [scenario](Planner& planner, const std::stop_token& stop) {
-            return wholeReport(planner, builtinCalibration(), overviewOf(planner, scenario),
-                               alternativesTo(planner, scenario), stop);
+        [scenario = m_plans.document().scenario(), baseline = m_plans.baseline(),
+         &replays = m_plans.replays()](Planner& planner, const std::stop_token& stop) {
+            ReportFacts facts = reportFactsOf(planner, scenario, replays, {stop});
+            facts.baseline = baseline;
+            return reportContent(facts, planner.catalog(), builtinCalibration());
         },
         [this, path](const ReportContent& content) {
             std::string warning;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/planning/planworker.h"
+#include "app/planning/planservice.h"
 
 namespace inferplan {
 
@@ -9,16 +9,18 @@ class ReportExporter : public QObject {
     Q_OBJECT
 
 public:
-    ReportExporter(const Document& document, QWidget* window);
+    ReportExporter(PlanService& plans, QWidget* window);
 
-    void askToExport(const Scenario& scenario);
+    /// Asks what the report is to hold, which it saves in the document's scenario, and then where to write it.
+    void askToExport();
 
 signals:
     void exported(const QString& path);
 
 private:
-    void exportTo(const Scenario& scenario, const QString& path);
+    void exportTo(const QString& path);
 
+    PlanService& m_plans;
     QWidget* m_window;
     PlanWorker m_worker;
 };

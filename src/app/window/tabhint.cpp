@@ -1,5 +1,6 @@
 #include "app/window/tabhint.h"
 
+#include "app/plantabs/plantab.h"
 #include "app/widgets/textlabel.h"
 
 #include <QTabWidget>
@@ -10,11 +11,14 @@ void addTabHint(QTabWidget& tabs) {
     auto* hint = new TextLabel(&tabs);
     hint->setLook(TextLabel::Look::Hint);
     const auto showHint = [&tabs, hint] {
-        hint->setText(tabs.currentWidget() ? tabs.currentWidget()->whatsThis() : QString());
+        const auto* tab = qobject_cast<const PlanTab*>(tabs.currentWidget());
+        hint->setText(tab ? tab->hint() : QString());
     };
     showHint();
     tabs.setCornerWidget(hint);
     QObject::connect(&tabs, &QTabWidget::currentChanged, hint, showHint);
+    for (const PlanTab* tab : tabs.findChildren<PlanTab*>())
+        QObject::connect(tab, &PlanTab::hintChanged, hint, showHint);
 }
 
 } // namespace inferplan

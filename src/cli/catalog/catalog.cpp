@@ -89,6 +89,7 @@ JsonOutput catalogEntryJson(const CatalogEntry& entry) {
     json["region"] = entry.listing ? JsonOutput(entry.listing->region) : nullptr;
     json["usd_per_hour"] = entry.price ? JsonOutput(entry.price->value) : nullptr;
     json["price_date"] = entry.listing ? JsonOutput(entry.date) : nullptr;
+    json["price_sources"] = entry.listing ? JsonOutput(entry.listing->provenance.sources) : JsonOutput::array();
     return json;
 }
 

@@ -21,6 +21,7 @@
 #include "present/format.h"
 #include "present/prices/pricetext.h"
 
+#include "cli/flags/reportflags.h"
 #include <algorithm>
 
 namespace inferplan {
@@ -100,7 +101,8 @@ std::vector<Flag> withScenarioFlags(std::vector<Flag> own) {
         {"--save", "FILE", phrase("Write the scenario, with these flags applied"), group},
     };
     std::vector<Flag> plain = fieldFlags("");
-    for (const auto& elsewhere : {fieldFlags("traffic."), fieldFlags("replay."), fieldFlags("deployment.")}) {
+    for (const auto& elsewhere :
+         {fieldFlags("traffic."), fieldFlags("replay."), fieldFlags("deployment."), fieldFlags("report.")}) {
         for (const Flag& flag : elsewhere)
             plain.erase(std::ranges::find(plain, flag.name, &Flag::name));
     }
@@ -133,6 +135,7 @@ PlanInput scenarioFrom(const Arguments& arguments, Console& console, const std::
     applyFieldFlags(arguments, scenario);
     scenario.preprocessing.time = photoPreparationFrom(arguments).value_or(scenario.preprocessing.time);
     applyReplayFlags(arguments, scenario.replay);
+    applyReportFlags(arguments, scenario);
     refuseConflictingFlags(arguments, scenario);
     checkScenario(scenario, catalog);
     if (const auto path = arguments.text("--save"))

@@ -1,5 +1,8 @@
+#include "cli/flags/replayflags.h"
 #include "cli/flags/scenarioflags.h"
 #include "cli/planning/planjson.h"
+#include "cli/planning/replayoutput.h"
+#include "core/planning/question.h"
 #include "i18n/phrase.h"
 #include "io/builtin/builtin.h"
 #include "io/files/files.h"
@@ -7,6 +10,7 @@
 #include "present/plan/evidence.h"
 #include "present/plan/options.h"
 #include "present/plan/summary.h"
+#include "present/traffic/replaywarnings.h"
 
 #include "present/plan/optiongroups.h"
 #include <algorithm>
@@ -50,7 +54,11 @@ ExitStatus runPlan(const Arguments& arguments, Console& console) {
     if (arguments.has("--details"))
         answer.sensitivities = sensitivities(planner, scenario);
     answer.options = options.get();
+    ReplayCache replays;
+    const Scenario planned = asPlanned(scenario, answer.comparison);
+    const auto bill = addAutoscaledBill(planned, answer.comparison, replays, {{}, replayProgressOn(console)});
     answer.warnings = warningsFor(scenario, answer.comparison, answer.options, catalog, currentDate());
+    addReplayWarning(answer.warnings, autoscalingWarning(planned, answer.comparison, bill));
 
     if (const auto path = arguments.text("--csv"))
         writeFileAtomically(*path, optionsCsv(answer.options));
@@ -68,13 +76,13 @@ Command planCommand() {
         "plan", phrase("Compare CPUs with GPUs, and rank every machine on sale"),
         "  inferplan-cli plan --rate 2000 --latency-ms 50\n"
         "  inferplan-cli plan --model my-model.json --instance any --provider any --json",
-        withScenarioFlags({
+        withReplayFlags(withScenarioFlags({
             jsonFlag(),
             {"--details", "", phrase("Add the arithmetic, the sensitivities and the assumptions")},
             {"--top", "N",
              phrase("How many groups of options to list ({}), or with --json how many options (all)", usualOptionRows)},
             {"--csv", "FILE", phrase("Write every option as CSV")},
-        }),
+        })),
         runPlan};
 }
 

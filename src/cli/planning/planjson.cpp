@@ -114,6 +114,8 @@ JsonOutput planJson(const PlanAnswer& answer, std::size_t mostOptions) {
     json["cpu"] = sideJson(comparison.cpu, pricing);
     json["gpu"] = sideJson(comparison.gpu, pricing);
     json["today"] = sideJson(comparison.today, answer.scenario.today.pricing.value_or(pricing));
+    const auto& autoscaled = comparison.autoscaledPerMonth;
+    json["autoscaled_usd_per_month"] = autoscaled ? JsonOutput(autoscaled->value) : nullptr;
     const std::optional<Dollars> saving = monthlySaving(comparison);
     json["saving_usd_per_month"] = saving ? JsonOutput(saving->value) : nullptr;
     const std::optional<Payback> payback = paybackOf(comparison);

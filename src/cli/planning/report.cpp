@@ -1,11 +1,14 @@
 #include "cli/flags/replayflags.h"
+#include "cli/flags/reportflags.h"
 #include "cli/flags/scenarioflags.h"
 #include "cli/planning/planjson.h"
+#include "cli/planning/replayoutput.h"
 #include "i18n/phrase.h"
 #include "io/builtin/builtin.h"
 #include "io/files/files.h"
 #include "present/plan/verdict.h"
-#include "present/wholereport.h"
+#include "present/report/reportcontent.h"
+#include "present/traffic/replaywarnings.h"
 #include "report/pdfreport.h"
 
 #include <QApplication>
@@ -39,33 +42,39 @@ ExitStatus runReport(const Arguments& arguments, Console& console) {
     requireFolderOf(path);
     const auto [scenario, catalog] = scenarioFrom(arguments, console);
     Planner planner(catalog, builtinCalibration());
-    const Overview overview = overviewOf(planner, scenario);
-    const Alternatives alternatives = alternativesTo(planner, scenario);
+    ReplayCache replays;
+    const ReportFacts facts = reportFactsOf(planner, scenario, replays, {{}, replayProgressOn(console)});
+    const Overview& overview = facts.overview;
 
     const auto application = offscreenApplication();
-    const std::string warning = writePdfReport(wholeReport(planner, builtinCalibration(), overview, alternatives), path,
-                                               paper.value_or(localPaper()));
+    const std::string warning =
+        writePdfReport(reportContent(facts, catalog, builtinCalibration()), path, paper.value_or(localPaper()));
     if (!warning.empty())
         console.tell(warning);
     if (arguments.has("--json")) {
         console.printJson({{"file", path}, {"verdict", nameOf(overview.comparison.verdict)}});
     } else {
-        console.printLine(verdictText(scenario, overview.comparison).headline);
+        console.printLine(verdictText(overview.scenario, overview.comparison).headline);
+        for (const Warning& miss : facts.warnings) {
+            if (miss.id == replayMissId)
+                console.printLine(miss.text);
+        }
         console.printLine(phrase("Wrote {}", path));
     }
-    return statusOf(overview.comparison, alternatives.options);
+    return statusOf(overview.comparison, facts.alternatives.options);
 }
 
 } // namespace
 
 Command reportCommand() {
     return {"report", phrase("Write the plan as a PDF for whoever approves the budget"),
-            "  inferplan-cli report service.json -o service.pdf",
-            withReplayFlags(withScenarioFlags({
+            "  inferplan-cli report service.json -o service.pdf\n"
+            "  inferplan-cli report service.json -o ask.pdf --author \"Platform team\" --appendices assumptions",
+            withReplayFlags(withScenarioFlags(withReportFlags({
                 {"-o,--output", "FILE.pdf", phrase("The file to write"), {}, Flag::Use::Required},
                 {"--paper", choicesOf<Paper>(), phrase("The paper size; otherwise the locale's")},
                 jsonFlag(),
-            })),
+            }))),
             runReport};
 }
 

@@ -12,6 +12,12 @@ Seconds boundedStep(Seconds span, Seconds step) {
     return step * (std::floor(span / step / static_cast<double>(limits::maxRecordedSteps - 1)) + 1);
 }
 
+/// Dates are read as seconds since 1970, and no count from the start of a recording comes near those of this century.
+std::optional<Seconds> startOfDayAt(Seconds origin) {
+    constexpr Seconds year2000{946'684'800};
+    return origin >= year2000 ? std::optional(Seconds{std::fmod(origin.value, hours(24).value)}) : std::nullopt;
+}
+
 /// The most requests in one bin, with bins counted from the first request.
 double busiestBin(const std::vector<double>& times, Seconds width) {
     double bin = 0;
@@ -86,6 +92,7 @@ Recording recordingOfRates(std::string name, std::vector<RateSample> samples, Se
         recording.peak = std::max(recording.peak, sample.rate);
     }
     recording.mean = recording.mean / allSteps;
+    recording.startOfDay = startOfDayAt(origin);
     return recording;
 }
 
@@ -106,6 +113,7 @@ Recording recordingOfRequests(std::string name, std::vector<double> times) {
     recording.peak = std::max(busiestBin(times, second) / second, recording.mean);
     const PerSecond busiestMinute = std::max(busiestBin(times, minute) / minute, recording.mean);
     recording.log = {times.size(), span, busiestMinute, gapVariation(times), busiestGaps(times)};
+    recording.startOfDay = startOfDayAt({times.front()});
     return recording;
 }
 

@@ -30,6 +30,7 @@ struct Recording {
     PerSecond mean;                              ///< Of the file's values; for a log, its requests over its span.
     PerSecond peak;                              ///< The file's highest value; for a log, its busiest second.
     std::optional<RequestLog> log;
+    std::optional<Seconds> startOfDay; ///< The time of day in UTC at which it starts, if its times are dates.
 
     [[nodiscard]] Seconds duration() const { return step * static_cast<double>(rates.size()); }
 

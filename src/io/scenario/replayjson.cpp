@@ -37,7 +37,7 @@ RequestLog readRequestLog(JsonValue object, const Traffic& traffic) {
 }
 
 Recording readRecording(JsonValue object, const Traffic& traffic) {
-    object.allowFields({"name", "step_s", "mean_per_s", "peak_per_s", "log", "rates_per_s"});
+    object.allowFields({"name", "step_s", "mean_per_s", "peak_per_s", "start_of_day_s", "log", "rates_per_s"});
     Recording recording{object.at("name").text(), {object.at("step_s").number(minRecorded, maxRecorded)}};
     const JsonValue list = object.at("rates_per_s");
     std::ranges::transform(list.items(), std::back_inserter(recording.rates), [](JsonValue rate) {
@@ -55,6 +55,8 @@ Recording readRecording(JsonValue object, const Traffic& traffic) {
         recording.mean = {mean->number(minRecorded, maxRecorded)};
     if (const auto peak = object.find("peak_per_s"))
         recording.peak = {peak->number(minRecorded, maxRecorded)};
+    if (const auto start = object.find("start_of_day_s"))
+        recording.startOfDay = Seconds{start->number(0, hours(24).value)};
     if (const auto log = object.find("log"))
         recording.log = readRequestLog(*log, traffic);
     return recording;
@@ -66,6 +68,8 @@ JsonBuilder recordingObject(const Recording& recording, const Traffic& traffic) 
         .set("step_s", recording.step.value)
         .set("mean_per_s", recording.mean)
         .set("peak_per_s", recording.peak);
+    if (recording.startOfDay)
+        object.set("start_of_day_s", recording.startOfDay->value);
     if (const auto& log = recording.log) {
         auto logObject = JsonBuilder::object();
         logObject.set("requests", static_cast<double>(log->requests))

@@ -24,8 +24,9 @@ void checkGaps(const FieldChecker& check, const std::vector<float>& gaps) {
 }
 
 void checkPlainField(const FieldChecker& check, const ScenarioField& field, const FieldValue& value) {
+    // A text that may be longer than a name gives its limit as the top of its range.
     if (const auto* text = std::get_if<std::string>(&value))
-        check.size(field.key, text->size(), limits::maxNameBytes);
+        check.size(field.key, text->size(), std::max(limits::maxNameBytes, static_cast<std::size_t>(field.range.max)));
     const auto* number = std::get_if<double>(&value);
     const auto [unit, min, max] = field.range;
     if (number == nullptr || (*number >= min && *number <= max))

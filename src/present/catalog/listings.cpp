@@ -7,6 +7,7 @@
 #include "present/labels.h"
 
 #include "present/prices/pricetext.h"
+#include "present/report/citation.h"
 #include <algorithm>
 #include <set>
 
@@ -40,7 +41,7 @@ public:
             unverified.push_back(provenance->unverified);
             notes.push_back(provenance->notes);
             for (const std::string& source : provenance->sources)
-                sources.push_back(phrase("Source: {}", source));
+                sources.push_back(phrase("Source: {}", citationOf(source)));
         }
         const std::string doubts = joined(unverified, "; ");
         if (!doubts.empty())

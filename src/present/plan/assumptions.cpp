@@ -4,6 +4,8 @@
 #include "i18n/phrase.h"
 #include "present/format.h"
 #include "present/labels.h"
+#include "present/prices/pricetext.h"
+#include "present/report/citation.h"
 
 #include <algorithm>
 
@@ -50,9 +52,18 @@ std::string fieldText(const FieldValue& value, FieldUnit unit) {
     return unit == FieldUnit::Share || unit == FieldUnit::Percentile ? formatShare(*number) : formatTime({*number});
 }
 
+/// A deadline is planned as steady traffic with no target, which is nothing that the user assumed.
+bool isImpliedByDeadline(const ScenarioField& field, const Scenario& scenario) {
+    constexpr std::string_view implied[] = {
+        "traffic.", "target.", "replay.", "question.items", "question.deadline_s", "question.runs_per_month"};
+    return scenario.goal.kind == GoalKind::Deadline &&
+           std::ranges::any_of(implied, [&field](std::string_view start) { return field.key.starts_with(start); });
+}
+
 /// Lists each field that differs from its default, unless the report states it in a sentence already.
 void addOtherFields(Table& table, const Scenario& scenario) {
     constexpr std::string_view stated[] = {"name",
+                                           "question.kind",
                                            "traffic.peak_per_s",
                                            "traffic.average_per_s",
                                            "traffic.shape",
@@ -80,18 +91,24 @@ void addOtherFields(Table& table, const Scenario& scenario) {
     const Scenario defaults;
     for (const ScenarioField& field : scenarioFields()) {
         const FieldValue value = field.member.get(scenario);
-        const bool isAssumed = !field.key.starts_with("deployment."); // No figure depends on the cluster.
+        // No figure depends on the cluster or on the report's own settings.
+        const bool isAssumed = !field.key.starts_with("deployment.") && !field.key.starts_with("report.") &&
+                               !isImpliedByDeadline(field, scenario);
         if (isAssumed && value != field.member.get(defaults) && std::ranges::count(stated, field.key) == 0)
             table.rows.push_back({capitalised(field.label), fieldText(value, field.range.unit)});
     }
 }
 
-Table inputsTable(const Scenario& scenario, const Catalog& catalog) {
+using InputRows = std::vector<std::vector<std::string>>;
+
+InputRows demandRows(const Scenario& scenario) {
     const Target& target = scenario.target;
-    const Bytes tensor = inputBytes(scenario.model, scenario.preprocessing.tensor);
-    Table table{{{phrase("Input")}, {phrase("Value")}}};
-    table.rows = {
-        {phrase("Model"), modelText(scenario.model)},
+    if (const Goal& goal = scenario.goal; goal.kind == GoalKind::Deadline) {
+        return {{phrase("Job"), phrase("{} within {}, {} a month", formatCount(goal.items, scenario.model.item),
+                                       formatTime(goal.deadline), formatCount(goal.runsPerMonth, phrase("run")))},
+                {phrase("Start-up"), phrase("{} before each run, paid for", formatTime(scenario.replay.startUp))}};
+    }
+    return {
         {phrase("Traffic"),
          phrase("{} at the peak, {} on average", formatRate(scenario.traffic.peak, scenario.model.item),
                 formatRate(scenario.traffic.average))},
@@ -102,6 +119,14 @@ Table inputsTable(const Scenario& scenario, const Catalog& catalog) {
                 formatTime(target.latency), formatCount(target.spares, phrase("machine")))},
         {phrase("CPU limit"),
          phrase("at most {} busy at the peak, with no machine lost", formatShare(target.cpuLimit))},
+    };
+}
+
+Table inputsTable(const Scenario& scenario, const Catalog& catalog) {
+    const Bytes tensor = inputBytes(scenario.model, scenario.preprocessing.tensor);
+    Table table{{{phrase("Input")}, {phrase("Value")}}};
+    table.rows = {
+        {phrase("Model"), modelText(scenario.model)},
         {phrase("Batching"), batchingText(scenario.batching)},
         {phrase("Preprocessing"), phrase("{} of one vCPU per {}; for GPUs, {}", formatTime(scenario.preprocessing.time),
                                          scenario.model.item, displayName(scenario.preprocessing.placement))},
@@ -110,25 +135,29 @@ Table inputsTable(const Scenario& scenario, const Catalog& catalog) {
                                      : phrase("shape not given, so the network and PCIe are not checked")},
         {phrase("Cloud and pricing"), marketName(scenario.market, catalog)},
     };
+    const InputRows demand = demandRows(scenario);
+    table.rows.insert(table.rows.begin() + 1, demand.begin(), demand.end());
     addOtherFields(table, scenario);
     return table;
 }
 
-void addPriceRows(Table& table, const Pool& tier, Pricing pricing) {
+void addPriceRows(Table& table, const Pool& tier, const Scenario& scenario) {
+    const Pricing pricing = scenario.market.pricing;
     const RegionPrice& listing = *tier.offer.listing;
     const Instance& instance = tier.instance();
     const OwnOrigin* own = listing.ownUnder(pricing);
     std::vector<std::string> row = {
         phrase("Price of {}", instance.name),
-        phrase("{} in {}, dated {}", formatHourly(tier.offer.price), listing.region, listing.dateUnder(pricing)),
-        own ? own->source : joined(listing.provenance.sources, "; ")};
+        phrase("{} in {}, dated {}", formatHourly(tier.offer.price, scenario.currency), listing.region,
+               listing.dateUnder(pricing)),
+        citationOf(own ? ownPriceSource(instance, *own, scenario.currency) : joined(listing.provenance.sources, "; "))};
     if (std::ranges::find(table.rows, row) != table.rows.end())
         return;
     table.rows.push_back(std::move(row));
     const Provenance& chip = instance.gpu ? instance.gpu->provenance : instance.cpu->provenance;
     if (instance.provenance.own) {
         table.rows.push_back({phrase("Data on {}", instance.name), phrase("your own"),
-                              joined((chip.own ? chip : instance.provenance).sources, "; ")});
+                              citationOf(joined((chip.own ? chip : instance.provenance).sources, "; "))});
     }
     const std::string unverified =
         joined({listing.provenance.unverified, instance.provenance.unverified, chip.unverified}, "; ");
@@ -153,10 +182,10 @@ Table sourcesTable(const Scenario& scenario, const Comparison& comparison) {
             service.includesTransfers ? phrase("transfers included") : phrase("transfers added by the planner");
         table.rows.push_back({phrase("{} batch times", displayName(side)),
                               joined({displayName(service.basis), range, side == Side::Gpu ? transfers : ""}, "; "),
-                              sourceOf(service).empty() ? meaningOf(service.basis) : sourceOf(service)});
-        addPriceRows(table, plan->option.servers(), scenario.market.pricing);
+                              sourceOf(service).empty() ? meaningOf(service.basis) : citationOf(sourceOf(service))});
+        addPriceRows(table, plan->option.servers(), scenario);
         if (plan->option.preprocessingServers())
-            addPriceRows(table, *plan->option.preprocessingServers(), scenario.market.pricing);
+            addPriceRows(table, *plan->option.preprocessingServers(), scenario);
     }
     return table;
 }
@@ -168,12 +197,11 @@ Section assumptionsSection(const Scenario& scenario, const Comparison& compariso
         phrase("Assumptions"),
         {inputsTable(scenario, catalog), Paragraph{phrase("Bases and sources"), Paragraph::Style::Heading},
          sourcesTable(scenario, comparison),
-         Paragraph{phrase("The fleet is sized for the peak and paid for in all {} hours of a month. Networks count at "
-                          "their baseline rate, and a GPU machine keeps {} vCPUs for its server. Prices are in US "
-                          "dollars and leave out storage, load balancers, data transfer and tax.",
-                          formatWhole(inHours(billingMonth)), serverVcpus),
-                   Paragraph::Style::Note}},
-        true};
+         Paragraph{phrase("A month has {} hours. Networks count at their baseline rate, and a GPU machine keeps {} "
+                          "vCPUs for its server. Prices are in {} and leave out storage, load balancers, data transfer "
+                          "and tax.",
+                          formatWhole(inHours(billingMonth)), serverVcpus, scenario.currency.code),
+                   Paragraph::Style::Note}}};
 }
 
 } // namespace inferplan

@@ -5,6 +5,7 @@
 #include "i18n/phrase.h"
 #include "present/format.h"
 #include "present/labels.h"
+#include "present/plan/money.h"
 #include "present/plan/verdict.h"
 #include "present/plan/working.h"
 
@@ -34,7 +35,13 @@ Table sensitivityTable(const std::vector<Sensitivity>& sensitivities) {
     return table;
 }
 
-Table pricingTable(const Comparison& comparison) {
+/// An amount that rests on estimated batch times is only as good as they are.
+std::string moneyOnBasis(Dollars amount, const Option& option, const Currency& currency) {
+    return option.service.basis == Basis::Estimated ? formatRoughMoney(amount, currency)
+                                                    : formatMoney(amount, currency);
+}
+
+Table pricingTable(const Scenario& scenario, const Comparison& comparison) {
     Table table{{{phrase("Per month")}}};
     for (int pricing = 0; pricing < enumCount<Pricing>; ++pricing)
         table.columns.push_back({capitalised(displayName(static_cast<Pricing>(pricing))), true});
@@ -42,7 +49,7 @@ Table pricingTable(const Comparison& comparison) {
         if (const auto& plan = comparison.side(side); plan && plan->option.meetsTarget()) {
             auto& row = table.rows.emplace_back(1, phrase("{} fleet", displayName(side)));
             for (const auto& price : plan->option.cost.byPricing)
-                row.push_back(price ? formatMoney(*price * billingMonth) : phrase("no price"));
+                row.push_back(price ? costText(scenario, *plan, *price * billingMonth) : phrase("no price"));
         }
     }
     return table;
@@ -52,7 +59,7 @@ bool isSameFleet(const Option& a, const Option& b) {
     return fleetName(a) == fleetName(b) && a.precision == b.precision;
 }
 
-std::string whyNotChosen(const Option& option, const Option* chosen) {
+std::string whyNotChosen(const Option& option, const Option* chosen, const Currency& currency) {
     if (!option.meetsTarget())
         return phrase("misses: {}", displayName(option.shortfall));
     if (!chosen)
@@ -61,14 +68,18 @@ std::string whyNotChosen(const Option& option, const Option* chosen) {
         return phrase("recommended");
     const Dollars extra = option.cost.perMonth - chosen->cost.perMonth;
     if (extra > Dollars{0.005})
-        return phrase("costs {} a month more", formatMoney(extra));
-    std::string obstacle = option.service.basis == Basis::Estimated ? phrase("speed only estimated")
-                                                                    : phrase("outside the types compared");
+        return phrase("costs {} more", moneyOnBasis(extra, option, currency));
+    std::string obstacle =
+        option.service.basis == Basis::Estimated ? phrase("speed only estimated") : phrase("outside what was compared");
     if (needsAccuracyCheck(option.precision))
         obstacle = phrase("needs an accuracy check");
-    return joined(
-        {extra < Dollars{-0.005} ? phrase("{} cheaper", formatMoney(extra * -1)) : phrase("same cost"), obstacle},
-        "; ");
+    return joined({extra < Dollars{-0.005} ? phrase("costs less") : phrase("same cost"), obstacle}, "; ");
+}
+
+std::string timeTakenBy(const Option& option) {
+    if (option.run)
+        return formatTime(option.run->duration);
+    return option.latency ? formatTime(option.latency->atTarget) : std::string(noFigure);
 }
 
 /// Those that meet the target as ranked, then the others by how near they come. A model that does not fit has no fleet.
@@ -97,7 +108,7 @@ std::vector<const Option*> shortlist(const std::vector<Option>& options, const O
     }
     if (chosen) {
         const auto ranksAfter = [chosen](const Option* row) {
-            return !row->meetsTarget() || row->cost.perHour >= chosen->cost.perHour;
+            return !row->meetsTarget() || row->cost.perMonth >= chosen->cost.perMonth;
         };
         rows.insert(std::ranges::find_if(rows, ranksAfter), chosen);
     }
@@ -154,10 +165,10 @@ Section firmnessSection(const Scenario& scenario, const Comparison& comparison, 
         section.blocks.emplace_back(Paragraph{text});
     if (!sensitivities.empty())
         section.blocks.emplace_back(sensitivityTable(sensitivities));
-    if (comparison.recommended) {
+    if (comparison.recommended && scenario.goal.kind != GoalKind::Deadline) {
         section.blocks.emplace_back(
             Paragraph{phrase("The same fleets under other pricings"), Paragraph::Style::Heading});
-        section.blocks.emplace_back(pricingTable(comparison));
+        section.blocks.emplace_back(pricingTable(scenario, comparison));
     }
     return section;
 }
@@ -167,29 +178,34 @@ Section alternativesSection(const Scenario& scenario, const Comparison& comparis
     Section section{phrase("Alternatives")};
 
     const Option* chosen = comparison.recommended ? &leadingPlan(comparison)->option : nullptr;
+    const bool isJob = scenario.goal.kind == GoalKind::Deadline;
     Table table{{{phrase("Fleet")},
                  {phrase("Precision")},
                  {phrase("Per month"), true},
-                 {formatPercentile(scenario.target.percentile), true},
+                 {isJob ? phrase("Run time") : formatPercentile(scenario.target.percentile), true},
                  {phrase("Basis")},
                  {chosen ? phrase("Against the recommendation") : phrase("Outcome")}}};
 
     for (const Option* option : shortlist(options, chosen)) {
         if (option == chosen)
             table.emphasisedRow = table.rows.size();
-        table.rows.push_back({fleetName(*option), displayName(option->precision), formatMoney(option->cost.perMonth),
-                              option->latency ? formatTime(option->latency->atTarget) : std::string(noFigure),
-                              displayName(option->service.basis), whyNotChosen(*option, chosen)});
+        const Dollars cost = option->cost.perMonth;
+        table.rows.push_back(
+            {fleetName(*option), displayName(option->precision),
+             option == chosen ? formatMoney(cost, scenario.currency) : moneyOnBasis(cost, *option, scenario.currency),
+             timeTakenBy(*option), displayName(option->service.basis),
+             whyNotChosen(*option, chosen, scenario.currency)});
     }
     if (table.rows.empty())
         return section;
     const auto meeting = std::ranges::count_if(options, &Option::meetsTarget);
     section.blocks = {
-        Paragraph{phrase("The verdict is between the CPU and the GPU machines that the scenario chose. A search of the "
-                         "catalog sized {} of type and precision, and the target is met by {}. Here are "
-                         "its leaders and the best of each precision.",
-                         formatCount(static_cast<double>(options.size()), phrase("combination")),
-                         meeting > 0 ? formatWhole(static_cast<double>(meeting)) : phrase("none"))},
+        Paragraph{
+            phrase("A search of the whole catalog sized {} of type and precision as fixed fleets, and {} meet the "
+                   "target. Here are its leaders and the best of each precision. Any that costs less than the "
+                   "recommendation is a lead to follow up, not a price to count on: the last column says why.",
+                   formatCount(static_cast<double>(options.size()), phrase("combination")),
+                   meeting > 0 ? formatWhole(static_cast<double>(meeting)) : phrase("none"))},
         std::move(table)};
     return section;
 }

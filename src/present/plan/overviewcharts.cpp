@@ -37,8 +37,16 @@ Chart explainedWithoutFleets(Chart chart) {
     return explainedWhenEmpty(std::move(chart), phrase("No CPU or GPU fleet can run this model."));
 }
 
+/// The two fleets differ in size, and a line is that of the machines which are left once the spares are lost.
+std::string servingFleetName(const Option& option) {
+    const std::string pool = tierName(option.servers());
+    return phrase("{}: {}", displayName(option.side),
+                  option.serving < option.servers().count ? phrase("{} of {}", formatWhole(option.serving), pool)
+                                                          : pool);
+}
+
 void addThroughput(Chart& chart, const Option& option) {
-    Series known{displayName(option.side), roleOf(option.side)};
+    Series known{servingFleetName(option), roleOf(option.side)};
     Series guessed{{}, known.role, Mark::FaintLine};
     const std::vector<ThroughputPoint> points = throughputByBatch(option);
     for (std::size_t index = 0; index < points.size(); ++index) {
@@ -62,10 +70,11 @@ void addThroughput(Chart& chart, const Option& option) {
         {static_cast<double>(queue.maxBatch), atLimit.value, roleOf(option.side), formatRate(atLimit)});
 }
 
-Series costSeries(std::string name, Role role, const std::vector<CostPoint>& points) {
+Series costSeries(std::string name, Role role, const std::vector<CostPoint>& points, const Currency& currency) {
     Series series{std::move(name), role};
     for (const auto& [peak, perMillion] : points)
-        series.points.push_back({peak.value, perMillion ? std::optional(perMillion->value) : std::nullopt});
+        series.points.push_back(
+            {peak.value, perMillion ? std::optional(currency.fromDollars(*perMillion)) : std::nullopt});
     return series;
 }
 
@@ -91,16 +100,43 @@ std::set<Stage> stageRows(const Overview& overview) {
     return rows;
 }
 
+/// A stage that cannot keep up is drawn in the colour of a limit, and its note then names the fleet.
+void addStageBars(Chart& chart, const Option& option, const std::set<Stage>& rows) {
+    constexpr double barWithoutCapacity = 2;
+    Series within{displayName(option.side), roleOf(option.side), Mark::Bars};
+    Series beyond{phrase("Cannot keep up"), Role::Limit, Mark::Bars};
+    for (const auto& [stage, capacity, load] : option.stages) {
+        const auto row = static_cast<double>(std::distance(rows.begin(), rows.find(rowOf(stage))));
+        const double length = capacity > PerSecond{} ? load : barWithoutCapacity;
+        const std::string share = capacity > PerSecond{} ? formatShare(load) : phrase("no capacity");
+        const std::string note = stage == option.bottleneck ? phrase("{} bottleneck", share) : share;
+        // A job with a deadline is sized to be full, to within a rounding error.
+        if (length > 1 + 1e-6)
+            beyond.points.push_back({length, row, phrase("{}: {}", within.name, note)});
+        else
+            within.points.push_back({length, row, note});
+        chart.x.to = std::max(*chart.x.to, length * 1.8); // Leaves room for the notes.
+    }
+    chart.series.push_back(std::move(within));
+    chart.series.push_back(std::move(beyond));
+}
+
 } // namespace
 
 Chart throughputChart(const Overview& overview) {
     const PerSecond peak = overview.scenario.traffic.peak;
     const std::string unit = plural(overview.scenario.model.item) + "/s";
-    Chart chart{
-        .title = phrase("Throughput of full batches"),
-        .x = {.title = phrase("Batch size"), .notation = Notation::Whole, .logarithmic = true},
-        .y = {.title = capitalised(unit), .unit = unit, .from = 0},
-        .guides = {{Guide::Across::Y, peak.value, {}, phrase("peak demand {}", formatRate(peak)), Role::Demand}}};
+    const bool isJob = overview.scenario.goal.kind == GoalKind::Deadline;
+    Chart chart{.title = overview.scenario.target.spares > 0 ? phrase("Throughput of full batches, spares lost")
+                                                             : phrase("Throughput of full batches"),
+                .x = {.title = phrase("Batch size"), .notation = Notation::Whole, .logarithmic = true},
+                .y = {.title = capitalised(unit), .unit = unit, .from = 0},
+                .guides = {{Guide::Across::Y,
+                            peak.value,
+                            {},
+                            isJob ? phrase("the deadline needs {}", formatRate(peak))
+                                  : phrase("peak demand {}", formatRate(peak)),
+                            Role::Demand}}};
     for (const Option* option : drawableOptions(overview))
         addThroughput(chart, *option);
     return explainedWithoutFleets(std::move(chart));
@@ -124,17 +160,14 @@ Chart latencyChart(const Overview& overview) {
         }
         if (const auto& latency = option->latency) {
             // The line may bend between two of its points, and must pass through the marker.
-            const ChartPoint own{scenario.traffic.peak.value, inMilliseconds(latency->atTarget)};
+            const ChartPoint own{option->peak.value, inMilliseconds(latency->atTarget)};
             series.points.insert(std::ranges::lower_bound(series.points, own.x, {}, &ChartPoint::x), own);
             slowest = std::max(slowest, latency->atTarget);
-            chart.markers.push_back({scenario.traffic.peak.value, inMilliseconds(latency->atTarget), series.role,
-                                     formatTime(latency->atTarget)});
+            chart.markers.push_back(
+                {option->peak.value, inMilliseconds(latency->atTarget), series.role, formatTime(latency->atTarget)});
         } else {
-            chart.guides.push_back({Guide::Across::X,
-                                    scenario.traffic.peak.value,
-                                    {},
-                                    phrase("peak {}", formatRate(scenario.traffic.peak)),
-                                    Role::Demand});
+            chart.guides.push_back(
+                {Guide::Across::X, option->peak.value, {}, phrase("peak {}", formatRate(option->peak)), Role::Demand});
         }
     }
     chart.guides.resize(std::min<std::size_t>(chart.guides.size(), 2)); // One peak line serves both sides.
@@ -147,46 +180,41 @@ Chart latencyChart(const Overview& overview) {
 Chart costChart(const Overview& overview) {
     const Scenario& scenario = overview.scenario;
     const BreakEven& costs = overview.breakEven;
-    Chart chart{.title = phrase("Cost per million {}", plural(scenario.model.item)),
-                .x = peakRateAxis(scenario),
-                .y = {.title = phrase("$ per million {}", plural(scenario.model.item)),
-                      .notation = Notation::Dollars,
-                      .logarithmic = true},
-                .series = {costSeries(displayName(Side::Cpu), Role::Cpu, costs.cpu),
-                           costSeries(phrase("CPU in INT8 (check accuracy)"), Role::CpuAlternative, costs.cpuInt8),
-                           costSeries(displayName(Side::Gpu), Role::Gpu, costs.gpu)}};
+    const Currency& currency = scenario.currency;
+    Chart chart{
+        .title = phrase("Cost per million {}", plural(scenario.model.item)),
+        .x = peakRateAxis(scenario),
+        .y = moneyAxis(phrase("Per million {}", plural(scenario.model.item)), currency),
+        .series = {costSeries(displayName(Side::Cpu), Role::Cpu, costs.cpu, currency),
+                   costSeries(phrase("CPU in INT8 (check accuracy)"), Role::CpuAlternative, costs.cpuInt8, currency),
+                   costSeries(displayName(Side::Gpu), Role::Gpu, costs.gpu, currency)}};
     chart.x.logarithmic = true;
     if (costs.crossing)
         chart.guides.push_back(crossingGuide(*costs.crossing));
     for (const Option* option : drawableOptions(overview)) {
         const Dollars cost = option->cost.perMillion;
         if (option->meetsTarget())
-            chart.markers.push_back({scenario.traffic.peak.value, cost.value, roleOf(option->side), formatMoney(cost)});
+            chart.markers.push_back(
+                {option->peak.value, currency.fromDollars(cost), roleOf(option->side), formatMoney(cost, currency)});
     }
     return explainedWhenEmpty(std::move(chart), phrase("Neither fleet meets the target at any traffic."));
 }
 
 Chart stageChart(const Overview& overview) {
-    constexpr double barWithoutCapacity = 2;
+    const Scenario& scenario = overview.scenario;
+    std::string load =
+        scenario.target.spares > 0 ? phrase("Load at the peak, spares lost") : phrase("Load at the peak");
+    if (scenario.goal.kind == GoalKind::Deadline)
+        load = phrase("Load at the pace that meets the deadline");
     Chart chart{.title = phrase("Load of each stage"),
-                .x = {.title = phrase("Load at the peak, spares lost"), .notation = Notation::Share, .from = 0},
+                .x = {.title = load, .notation = Notation::Share, .from = 0, .to = 1.2},
                 .y = {.title = phrase("Stage")},
                 .guides = {{Guide::Across::X, 1, {}, phrase("full"), Role::Limit}}};
     const std::set<Stage> rows = stageRows(overview);
     for (const Stage row : rows)
         chart.y.categories.push_back(row == Stage::Gpu ? phrase("Model") : capitalised(displayName(row)));
-    double longest = 0;
-    for (const Option* option : drawableOptions(overview)) {
-        Series& series = chart.series.emplace_back(Series{displayName(option->side), roleOf(option->side), Mark::Bars});
-        for (const auto& [stage, capacity, load] : option->stages) {
-            const auto row = static_cast<double>(std::distance(rows.begin(), rows.find(rowOf(stage))));
-            const std::string share = capacity > PerSecond{} ? formatShare(load) : phrase("no capacity");
-            series.points.push_back({capacity > PerSecond{} ? load : barWithoutCapacity, row,
-                                     stage == option->bottleneck ? phrase("{} bottleneck", share) : share});
-            longest = std::max(longest, series.points.back().x);
-        }
-    }
-    chart.x.to = std::max(1.2, longest * 1.8); // Leaves room for the notes.
+    for (const Option* option : drawableOptions(overview))
+        addStageBars(chart, *option, rows);
     return explainedWithoutFleets(std::move(chart));
 }
 

@@ -11,7 +11,7 @@ namespace inferplan {
 [[nodiscard]] Chart latencyChart(const Overview& overview);
 /// x is the peak rate, where the markers stand.
 [[nodiscard]] Chart costChart(const Overview& overview);
-/// The load of each stage, with the bottleneck marked.
+/// The load of each stage, with the bottleneck marked. A stage that cannot keep up stands out.
 [[nodiscard]] Chart stageChart(const Overview& overview);
 
 } // namespace inferplan

@@ -51,7 +51,7 @@ Chart queueMapChart(const Scenario& scenario, const Option& option, const QueueM
             target.points.push_back({rate->value, batch});
     }
     chart.series = {std::move(stable), std::move(target)};
-    chart.markers = {{scenario.traffic.peak.value, static_cast<double>(option.queue.maxBatch), roleOf(option.side),
+    chart.markers = {{option.peak.value, static_cast<double>(option.queue.maxBatch), roleOf(option.side),
                       option.latency ? formatTime(option.latency->atTarget) : phrase("unstable")}};
     return chart;
 }
@@ -139,7 +139,7 @@ Chart busyChart(const Scenario& scenario, const Option& option, const std::vecto
         busy.points.push_back({point.rate.value, point.busy});
         load.points.push_back({point.rate.value, point.load});
     }
-    const double peak = scenario.traffic.peak.value;
+    const double peak = option.peak.value;
     chart.markers = {{peak, option.queueResult->busy, busy.role, formatShare(option.queueResult->busy)},
                      {peak, option.stability.load, load.role, formatShare(option.stability.load)}};
     chart.y.to = std::max(1.0, option.stability.load) * 1.1;

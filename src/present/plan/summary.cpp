@@ -13,17 +13,6 @@
 namespace inferplan {
 namespace {
 
-std::vector<std::string> billRow(const Pool& tier, std::string job, Seconds paid, const Currency& currency) {
-    const Instance& instance = tier.instance();
-    return {instance.name,
-            tier.offer.listing->region,
-            std::move(job),
-            joined({instance.gpu ? chipName(instance) : "", formatCount(instance.vcpus, "vCPU")}, ", "),
-            formatWhole(tier.count),
-            formatHourly(tier.offer.price, currency),
-            formatMoney(tier.price() * paid, currency)};
-}
-
 std::string computeRented(const Option& option) {
     double vcpus = 0;
     double cores = 0;
@@ -136,29 +125,6 @@ std::vector<Block> verdictBlocks(const Scenario& scenario, const Comparison& com
     if (!text.command.empty())
         blocks.emplace_back(Paragraph{std::move(text.command), Paragraph::Style::Code});
     return blocks;
-}
-
-Table billOfMachines(const Option& option, const Currency& currency) {
-    const Seconds paid = option.run ? billingMonth * (averageSpend(option) / option.cost.perHour) : billingMonth;
-    Table table{{{phrase("Type")},
-                 {phrase("Region")},
-                 {phrase("Job")},
-                 {phrase("Each has")},
-                 {phrase("Count"), true},
-                 {phrase("Each"), true},
-                 {phrase("Per month"), true}}};
-    table.rows = {
-        billRow(option.servers(),
-                option.preprocessingServers() ? phrase("runs the model") : phrase("preprocesses, runs the model"), paid,
-                currency)};
-    if (option.preprocessingServers())
-        table.rows.push_back(billRow(*option.preprocessingServers(), phrase("preprocesses"), paid, currency));
-    table.emphasisedRow = table.rows.size();
-    table.rows.push_back({phrase("Total"), "", "", "",
-                          formatWhole(option.servers().count +
-                                      (option.preprocessingServers() ? option.preprocessingServers()->count : 0)),
-                          "", formatMoney(option.cost.perMonth, currency)});
-    return table;
 }
 
 Table sideBySide(const Scenario& scenario, const Comparison& comparison) {

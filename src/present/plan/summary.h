@@ -11,9 +11,6 @@ namespace inferplan {
 /// The verdict, its detail and its command, as paragraphs.
 [[nodiscard]] std::vector<Block> verdictBlocks(const Scenario& scenario, const Comparison& comparison);
 
-/// The machines of one fleet, with their prices and the total.
-[[nodiscard]] Table billOfMachines(const Option& option, const Currency& currency);
-
 /// Sets today's fleet, the CPU fleet and the GPU fleet side by side, with a figure to a row.
 [[nodiscard]] Table sideBySide(const Scenario& scenario, const Comparison& comparison);
 

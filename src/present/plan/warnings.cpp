@@ -94,7 +94,9 @@ Advice cheaperOptionAdvice(const Scenario& scenario, const Comparison& compariso
     if (!comparison.recommended)
         return {phrase("Another option meets the target: {}.", offerText(scenario, best)), checks};
     const Option& chosen = leadingPlan(comparison)->option;
-    const std::string saving = formatShare(savingOn(averageSpend(chosen), averageSpend(best)));
+    const std::string share = formatShare(savingOn(averageSpend(chosen), averageSpend(best)));
+    // Options are priced as fixed fleets, so they cannot be set against an autoscaled sum.
+    const std::string saving = comparison.autoscaledPerMonth ? phrase("{} before autoscaling", share) : share;
     const bool isGamble = best.service.basis > chosen.service.basis || needsAccuracyCheck(best.precision) ||
                           best.service.basis == Basis::Estimated;
     return {isGamble ? phrase("A less proven fleet might save {}: {}.", saving, offerText(scenario, best))

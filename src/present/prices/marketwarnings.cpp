@@ -69,7 +69,7 @@ Warning unavailableWarning(const Option& option) {
 }
 
 /// The built-in commitment prices of AWS are those of Reserved Instances that are paid in full at the start.
-Dollars paidUpFront(const Pool& tier, Pricing pricing) {
+Dollars poolPaidUpFront(const Pool& tier, Pricing pricing) {
     const OwnOrigin* own = tier.offer.listing->ownUnder(pricing);
     const bool isCommitment = pricing == Pricing::OneYear || pricing == Pricing::ThreeYears;
     if (!isCommitment || tier.instance().provider != "aws" || (own && !own->isOnlyDiscounted))
@@ -78,6 +78,13 @@ Dollars paidUpFront(const Pool& tier, Pricing pricing) {
 }
 
 } // namespace
+
+Dollars paidUpFront(const Option& option, Pricing pricing) {
+    Dollars sum;
+    for (const Pool& pool : option.pools)
+        sum += poolPaidUpFront(pool, pricing);
+    return sum;
+}
 
 std::string cloudsWithoutPricing(const Market& market, const Catalog& catalog) {
     std::vector<std::string> clouds;
@@ -101,10 +108,7 @@ std::vector<Warning> marketWarnings(const Scenario& scenario, const Comparison& 
     }
     if (comparison.recommended) {
         const Option& option = leadingPlan(comparison)->option;
-        Dollars sum;
-        for (const Pool& pool : option.pools)
-            sum += paidUpFront(pool, market.pricing);
-        if (sum > Dollars{}) {
+        if (const Dollars sum = paidUpFront(option, market.pricing); sum > Dollars{}) {
             warnings.push_back({"paid-up-front", Severity::Caution, option.side,
                                 phrase("This price holds only if the whole commitment is paid up front: {}.",
                                        formatMoney(sum, scenario.currency)),

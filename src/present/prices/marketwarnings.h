@@ -9,6 +9,9 @@ namespace inferplan {
 [[nodiscard]] std::vector<Warning> marketWarnings(const Scenario& scenario, const Comparison& comparison,
                                                   const Catalog& catalog);
 
+/// Returns the part of a commitment's price that is due at its start.
+[[nodiscard]] Dollars paidUpFront(const Option& option, Pricing pricing);
+
 /// Says so when a cloud of the market has no price at all under its pricing. Returns an empty text otherwise.
 [[nodiscard]] std::string cloudsWithoutPricing(const Market& market, const Catalog& catalog);
 

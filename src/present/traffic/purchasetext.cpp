@@ -1,3 +1,4 @@
+#include "core/replay/autoscaledbill.h"
 #include "i18n/phrase.h"
 #include "present/format.h"
 #include "present/labels.h"
@@ -25,7 +26,7 @@ Table waysToBuy(const Scenario& scenario, const Replay& played, const Purchase& 
     const auto addIfCheaper = [&](std::string name, Dollars cost) {
         if (last && cost >= *last * (1 - 1e-9))
             return;
-        table.rows.push_back({std::move(name), formatMoney(cost * (billingMonth / played.timeline.period.length()))});
+        table.rows.push_back({std::move(name), formatMoney(overAMonth(cost, played), scenario.currency)});
         last = cost;
     };
     // An autoscaler may never reach the planned fleet.

@@ -1,6 +1,6 @@
 #include "present/traffic/replaycharts.h"
 
-#include "core/text/inputerror.h"
+#include "core/traffic/apply.h"
 #include "i18n/phrase.h"
 #include "present/format.h"
 #include "present/labels.h"
@@ -12,10 +12,12 @@ namespace inferplan {
 namespace {
 
 ReplayCharts blankCharts(const Scenario& scenario, Period period, const TimeUnit& unit) {
-    const Axis time{.title = phrase("Time ({})", unit.name),
+    const std::string clock = replayedRecording(scenario) ? phrase("Time of day (UTC)") : phrase("Time of day");
+    const Axis time{.title = unit.startOfDay ? clock : phrase("Time from the start ({})", unit.name),
                     .unit = unit.name,
-                    .from = period.from / unit.size,
-                    .to = period.to / unit.size};
+                    .notation = unit.startOfDay ? Notation::Clock : Notation::Number,
+                    .from = unit.positionOf(period.from),
+                    .to = unit.positionOf(period.to)};
     const std::string percentile = formatPercentile(scenario.target.percentile);
     return {{phrase("Traffic"), time, {.title = phrase("Requests/s"), .unit = phrase("requests/s"), .from = 0}},
             {phrase("Machines"), time, {phrase("Machines"), phrase("machines"), Notation::Whole, false, 0}},
@@ -23,41 +25,45 @@ ReplayCharts blankCharts(const Scenario& scenario, Period period, const TimeUnit
             {phrase("Latency"), time, {.title = phrase("{} (ms)", percentile), .unit = phrase("ms"), .from = 0}}};
 }
 
+/// A replay, and the unit of its time axis.
+struct TimedReplay {
+    const Timeline& timeline;
+    TimeUnit unit;
+};
+
 /// A value for each sample, held to the end of the last.
 template <class ValueOf>
-Series seriesOf(const Replay& played, Series series, ValueOf valueOf) {
-    const Seconds unit = TimeUnit::forLength(played.wholeDuration).size;
+Series seriesOf(const TimedReplay& played, Series series, ValueOf valueOf) {
     series.points.reserve(played.timeline.samples.size() + 1);
     for (const ReplaySample& sample : played.timeline.samples) {
         // A level stretch stays one segment, so that its dashes show a line that lies beneath it.
         if (series.mark != Mark::Steps || series.points.empty() || series.points.back().y != valueOf(sample))
-            series.points.push_back({sample.time / unit, valueOf(sample)});
+            series.points.push_back({played.unit.positionOf(sample.time), valueOf(sample)});
     }
-    series.points.push_back({played.timeline.period.to / unit, series.points.back().y});
+    series.points.push_back({played.unit.positionOf(played.timeline.period.to), series.points.back().y});
     return series;
 }
 
 template <class Number>
-Series seriesOfField(const Replay& played, Series series, Number ReplaySample::* field) {
+Series seriesOfField(const TimedReplay& played, Series series, Number ReplaySample::* field) {
     return seriesOf(played, std::move(series),
                     [field](const ReplaySample& sample) { return static_cast<double>(sample.*field); });
 }
 
-void markIncidents(ReplayCharts& charts, const Replay& played) {
-    const Seconds unit = TimeUnit::forLength(played.wholeDuration).size;
+void markIncidents(ReplayCharts& charts, const TimedReplay& played) {
     for (const PlayedIncident& happened : played.timeline.incidents) {
         const Incident& incident = happened.incident;
         const bool surge = incident.kind == IncidentKind::Surge;
-        Guide guide{Guide::Across::X, happened.at / unit};
+        Guide guide{Guide::Across::X, played.unit.positionOf(happened.at)};
         if (surge)
-            guide.to = std::min(happened.at + incident.duration, played.timeline.period.to) / unit;
+            guide.to = played.unit.positionOf(std::min(happened.at + incident.duration, played.timeline.period.to));
         for (Chart* chart : {&charts.traffic, &charts.machines, &charts.backlog, &charts.latency})
             chart->guides.push_back(guide);
         (surge ? charts.traffic : charts.machines).guides.back().label = displayName(incident.kind);
     }
 }
 
-void drawLatency(Chart& chart, const Scenario& scenario, const Replay& played) {
+void drawLatency(Chart& chart, const Scenario& scenario, const TimedReplay& played) {
     const auto& samples = played.timeline.samples;
     if (!played.timeline.latency) {
         chart.emptyMessage = phrase("No request was served.");
@@ -80,10 +86,12 @@ void drawLatency(Chart& chart, const Scenario& scenario, const Replay& played) {
 
 } // namespace
 
-ReplayCharts replayCharts(const Scenario& scenario, const Option& option, const Replay& played) {
-    const Timeline& timeline = played.timeline;
+ReplayCharts replayCharts(const Scenario& scenario, const Option& option, const Replay& replayed) {
+    const Timeline& timeline = replayed.timeline;
+    const TimeUnit unit = TimeUnit::forReplayOf(scenario);
+    const TimedReplay played{timeline, unit};
     const Role role = roleOf(option.side);
-    ReplayCharts charts = blankCharts(scenario, timeline.period, TimeUnit::forLength(played.wholeDuration));
+    ReplayCharts charts = blankCharts(scenario, timeline.period, unit);
     markIncidents(charts, played);
 
     charts.traffic.series = {
@@ -114,7 +122,7 @@ ReplayCharts replayCharts(const Scenario& scenario, const Option& option, const 
 
 ReplayCharts pendingReplayCharts(const Scenario& scenario, const std::string& why) {
     const Seconds duration = replayDuration(scenario);
-    const TimeUnit unit = TimeUnit::forLength(duration);
+    const TimeUnit unit = TimeUnit::forReplayOf(scenario);
     ReplayCharts charts = blankCharts(scenario, {{}, duration}, unit);
     for (Chart* chart : {&charts.machines, &charts.backlog, &charts.latency})
         chart->emptyMessage = why;
@@ -128,7 +136,7 @@ ReplayCharts pendingReplayCharts(const Scenario& scenario, const std::string& wh
     traffic.points.reserve(points);
     for (int point = 0; point < points; ++point) {
         const Seconds time = duration * point / points;
-        traffic.points.push_back({time / unit.size, schedule.stretchAt(time).rate.value});
+        traffic.points.push_back({unit.positionOf(time), schedule.stretchAt(time).rate.value});
     }
     charts.traffic.series = {std::move(traffic)};
     return charts;

@@ -13,7 +13,7 @@ struct ReplayCharts {
     Chart latency;
 };
 
-[[nodiscard]] ReplayCharts replayCharts(const Scenario& scenario, const Option& option, const Replay& played);
+[[nodiscard]] ReplayCharts replayCharts(const Scenario& scenario, const Option& option, const Replay& replayed);
 
 /// The same charts before there is a replay: the traffic that it will play, and `why` in place of the rest.
 [[nodiscard]] ReplayCharts pendingReplayCharts(const Scenario& scenario, const std::string& why);

@@ -1,8 +1,8 @@
 #include "present/traffic/replaytext.h"
 
 #include "core/prices/changes.h"
+#include "core/replay/autoscaledbill.h"
 #include "core/text/inputerror.h"
-#include "core/traffic/apply.h"
 #include "i18n/phrase.h"
 #include "present/csv.h"
 #include "present/format.h"
@@ -19,43 +19,50 @@ std::string requestCount(std::uint64_t count) {
     return formatWhole(static_cast<double>(count));
 }
 
-std::string withShare(std::uint64_t count, const RequestCounts& counts) {
-    if (count == 0 || count == counts.requests)
-        return requestCount(count);
-    return phrase("{} ({})", requestCount(count),
-                  formatShare(static_cast<double>(count) / static_cast<double>(counts.requests)));
+std::string shareOfRequests(std::uint64_t count, const RequestCounts& counts) {
+    return formatShare(static_cast<double>(count) / static_cast<double>(counts.requests));
 }
 
-std::string backlogText(const Replay& played) {
+std::string withShare(std::uint64_t count, const RequestCounts& counts) {
+    if (count == 0)
+        return requestCount(count);
+    return phrase("{} ({})", requestCount(count), shareOfRequests(count, counts));
+}
+
+std::string backlogText(const Scenario& scenario, const Replay& played) {
     const Timeline& timeline = played.timeline;
     if (timeline.maxBacklog == 0 || !timeline.maxBacklogWork)
         return requestCount(timeline.maxBacklog);
     return phrase("{} ({} of work), at {}", requestCount(timeline.maxBacklog), formatTime(*timeline.maxBacklogWork),
-                  TimeUnit::forLength(played.wholeDuration).format(timeline.maxBacklogAt));
+                  TimeUnit::forReplayOf(scenario).format(timeline.maxBacklogAt));
 }
 
 std::string costText(const Scenario& scenario, const Replay& played) {
     if (equalsIgnoringCase(scenario.market.provider, ownProvider))
-        return formatMoney(played.cost);
-    return phrase("{}, {}", formatMoney(played.cost), displayName(scenario.market.pricing));
+        return formatMoney(played.cost, scenario.currency);
+    return phrase("{}, {}", formatMoney(played.cost, scenario.currency), displayName(scenario.market.pricing));
 }
 
 Table totalsTable(const Scenario& scenario, const Replay& played) {
     const Timeline& timeline = played.timeline;
     const RequestCounts& counts = timeline.counts;
-    return {{{}, {}},
-            {{phrase("Requests"), requestCount(counts.requests)},
-             {phrase("Served"), requestCount(counts.served)},
-             {phrase("Late"), withShare(counts.late, counts)},
-             {phrase("Dropped"), withShare(counts.dropped, counts)},
-             {formatPercentile(scenario.target.percentile),
-              timeline.latency ? formatTime(*timeline.latency) : std::string(noFigure)},
-             {phrase("Largest backlog"), backlogText(played)},
-             {phrase("Cost"), costText(scenario, played)}}};
+    Table table{{{}, {}},
+                {{phrase("Requests"), requestCount(counts.requests)},
+                 {phrase("Served"), requestCount(counts.served)},
+                 {phrase("Late"), withShare(counts.late, counts)},
+                 {phrase("Dropped"), withShare(counts.dropped, counts)},
+                 {formatPercentile(scenario.target.percentile),
+                  timeline.latency ? formatTime(*timeline.latency) : std::string(noFigure)},
+                 {phrase("Largest backlog"), backlogText(scenario, played)},
+                 {phrase("Cost"), costText(scenario, played)}}};
+    if (timeline.period.length() >= hours(24) && !played.isPartial())
+        table.rows.push_back(
+            {phrase("A month of this"), formatMoney(overAMonth(played.cost, played), scenario.currency)});
+    return table;
 }
 
-std::string incidentSentence(const Scenario& scenario, const Replay& played, const PlayedIncident& happened) {
-    const std::string at = TimeUnit::forLength(played.wholeDuration).format(happened.at);
+std::string incidentSentence(const Scenario& scenario, const PlayedIncident& happened) {
+    const std::string at = TimeUnit::forReplayOf(scenario).format(happened.at);
     if (happened.incident.kind == IncidentKind::Surge)
         return phrase("At {}: {}.", at, incidentName(happened.incident));
     const std::string servers =
@@ -94,33 +101,8 @@ std::string fleetSentence(const Scenario& scenario, const Option& option, const 
                   " ");
 }
 
-/// After this long the traffic repeats.
-Seconds wholeCycleOf(const Scenario& scenario) {
-    if (const Recording* recording = replayedRecording(scenario))
-        return recording->duration();
-    return scenario.replay.traffic == ReplayTraffic::Daily ? hours(24) : Seconds{};
-}
-
 std::string replayedFleetName(const Scenario& scenario) {
     return scenario.replay.autoscaler.enabled ? phrase("the autoscaled fleet") : phrase("the fleet");
-}
-
-/// For a fleet that holds at the steady peak, and so looks safe everywhere else.
-std::optional<Warning> missInReplay(const Scenario& scenario, const Option& option, const Replay& played) {
-    if (played.meetsTarget || !option.meetsTarget())
-        return std::nullopt;
-    const RequestCounts& counts = played.timeline.counts;
-    const double failed = static_cast<double>(counts.missed()) / static_cast<double>(counts.requests);
-    return Warning{"replay-misses", Severity::Problem, option.side,
-                   phrase("In a replay of {}, {} misses the target: {} of requests are late or dropped.",
-                          formatTime(played.timeline.period.length()), replayedFleetName(scenario),
-                          formatShare(failed)),
-                   replayFault(scenario, played)};
-}
-
-/// This is about a second's work. The least-outstanding balancer takes several times as long for each request.
-double quickRequests(const Scenario& scenario) {
-    return scenario.traffic.balancing == Balancing::LeastOutstanding ? 8e6 : 25e6;
 }
 
 } // namespace
@@ -128,7 +110,7 @@ double quickRequests(const Scenario& scenario) {
 std::string replayHeadline(const Scenario& scenario, const Replay& played) {
     const RequestCounts& counts = played.timeline.counts;
     const std::string length = formatTime(played.timeline.period.length());
-    const std::string cost = formatMoney(played.cost);
+    const std::string cost = formatMoney(played.cost, scenario.currency);
     if (counts.requests == 0)
         return phrase("No request arrives in these {}, which cost {}.", length, cost);
     const std::string target =
@@ -136,8 +118,12 @@ std::string replayHeadline(const Scenario& scenario, const Replay& played) {
     const std::string requests = formatLarge(static_cast<double>(counts.requests));
     if (counts.missed() == 0)
         return phrase("Over {}, all {} requests are served in time, for {}.", length, requests, cost);
-    const std::string losses = phrase("of {} requests, {} are late and {} dropped, for {}", requests,
-                                      requestCount(counts.late), requestCount(counts.dropped), cost);
+    const auto part = [&counts](std::uint64_t count, const std::string& fate) {
+        return count > 0 ? phrase("{} are {}", shareOfRequests(count, counts), fate) : "";
+    };
+    const std::string losses = phrase(
+        "of {} requests, {}, for {}", requests,
+        joined({part(counts.late, phrase("late")), part(counts.dropped, phrase("dropped"))}, phrase(" and ")), cost);
     return played.meetsTarget ? phrase("Over {} as a whole, the target of {} holds: {}.", length, target, losses)
                               : phrase("Over {}, {} misses its target of {}: {}.", length, replayedFleetName(scenario),
                                        target, losses);
@@ -164,15 +150,15 @@ std::string replayFault(const Scenario& scenario, const Replay& played) {
 std::vector<std::string> replayCaveats(const Scenario& scenario, const Replay& played) {
     std::vector<std::string> caveats;
     const Timeline& timeline = played.timeline;
-    const TimeUnit unit = TimeUnit::forLength(played.wholeDuration);
+    const TimeUnit unit = TimeUnit::forReplayOf(scenario);
     if (played.isPartial()) {
         caveats.push_back(phrase("The whole {} has too many requests to play here, so this is the {} from {} on.",
                                  formatTime(played.wholeDuration), formatTime(timeline.period.length()),
                                  unit.format(timeline.period.from)));
     }
-    if (played.wholeDuration < wholeCycleOf(scenario)) {
+    if (played.wholeDuration < trafficCycleOf(scenario)) {
         caveats.push_back(phrase("This is only the first {} of {} of traffic, so it may miss the peak.",
-                                 formatTime(played.wholeDuration), formatTime(wholeCycleOf(scenario))));
+                                 formatTime(played.wholeDuration), formatTime(trafficCycleOf(scenario))));
     }
     if (const std::size_t missed = scenario.replay.incidents.size() - timeline.incidents.size(); missed > 0) {
         caveats.push_back(phrase("Outside the time played, and so left out: {}.",
@@ -191,7 +177,7 @@ Section replayOutcome(const Scenario& scenario, const Option& option, const Repl
     if (std::string fault = replayFault(scenario, played); !fault.empty())
         blocks.emplace_back(Paragraph{std::move(fault)});
     for (const PlayedIncident& happened : played.timeline.incidents)
-        blocks.emplace_back(Paragraph{incidentSentence(scenario, played, happened), Paragraph::Style::Bullet});
+        blocks.emplace_back(Paragraph{incidentSentence(scenario, happened), Paragraph::Style::Bullet});
     for (std::string& caveat : replayCaveats(scenario, played))
         blocks.emplace_back(Paragraph{std::move(caveat)});
     blocks.emplace_back(Paragraph{joined({replayedTrafficText(scenario), fleetSentence(scenario, option, played)}, " "),
@@ -246,24 +232,26 @@ Table replayTable(const Replay& played) {
     return table;
 }
 
-ReplayPage replayReportPage(const Scenario& scenario, const Comparison& comparison, const std::stop_token& stop) {
-    ReplayPage page{{phrase("Traffic over time"), {}, true}};
-    auto& blocks = page.section.blocks;
-    try {
-        const Option& option = replayableOption(scenario, comparison);
-        const Replay played = replay(scenario, replayFleetOf(scenario, option), {stop}, quickRequests(scenario));
-        page.risk = missInReplay(scenario, option, played);
-        ReplayCharts charts = replayCharts(scenario, option, played);
-        blocks = {Paragraph{replayHeadline(scenario, played)}, std::move(charts.traffic), std::move(charts.machines),
-                  std::move(charts.backlog), std::move(charts.latency)};
-        std::ranges::move(replayOutcome(scenario, option, played).blocks, std::back_inserter(blocks));
-        Section purchase = replayPurchase(scenario, option, played);
-        blocks.emplace_back(Paragraph{purchase.title, Paragraph::Style::Heading});
-        std::ranges::move(purchase.blocks, std::back_inserter(blocks));
-    } catch (const InputError& error) {
-        page.section = {page.section.title, {Paragraph{error.what()}}};
+Section replaySection(const Scenario& scenario, const Option& option, const Replay& played) {
+    ReplayCharts charts = replayCharts(scenario, option, played);
+    Section section{phrase("Traffic over time"),
+                    {Paragraph{replayHeadline(scenario, played)}, std::move(charts.traffic), std::move(charts.machines),
+                     std::move(charts.backlog), std::move(charts.latency)},
+                    true};
+    auto& blocks = section.blocks;
+    std::ranges::move(replayOutcome(scenario, option, played).blocks, std::back_inserter(blocks));
+    if (option.servers().instance().provider == ownProvider)
+        return section;
+    blocks.emplace_back(Paragraph{phrase("Other ways to pay for it"), Paragraph::Style::Heading});
+    blocks.emplace_back(Paragraph{phrase("The sum on page one uses this pricing: {}. A commitment costs less but is "
+                                         "paid to the end of its term, and spot machines can be taken back.",
+                                         displayName(scenario.market.pricing))});
+    for (Block& block : replayPurchase(scenario, option, played).blocks) {
+        if (auto* table = std::get_if<Table>(&block))
+            table->emphasisedRow.reset(); // It would look like the sum that is asked for.
+        blocks.push_back(std::move(block));
     }
-    return page;
+    return section;
 }
 
 } // namespace inferplan

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/replay/replay.h"
-#include "present/plan/warnings.h"
 #include "present/section.h"
 
 namespace inferplan {
@@ -34,14 +33,7 @@ namespace inferplan {
 /// One row for each interval, unrounded, for CSV.
 [[nodiscard]] Table replayTable(const Replay& played);
 
-struct ReplayPage {
-    Section section;
-    std::optional<Warning> risk; ///< For page one.
-};
-
-/// Replays the scenario for the report's page on it. To stay quick it plays only a part of a very large replay.
-/// Throws Cancelled.
-[[nodiscard]] ReplayPage replayReportPage(const Scenario& scenario, const Comparison& comparison,
-                                          const std::stop_token& stop = {});
+/// The report's appendix on a replay: its charts, its totals and the other ways to pay for the fleet.
+[[nodiscard]] Section replaySection(const Scenario& scenario, const Option& option, const Replay& played);
 
 } // namespace inferplan

@@ -8,6 +8,21 @@
 #include <cmath>
 
 namespace inferplan {
+namespace {
+
+constexpr int minutesOfADay = 24 * 60;
+
+std::optional<Seconds> clockAtStart(const Scenario& scenario) {
+    const Recording* recording = replayedRecording(scenario);
+    if (!recording)
+        return scenario.replay.traffic == ReplayTraffic::Daily ? std::optional(Seconds{}) : std::nullopt;
+    // A recording that loops keeps to the clock only if it is of whole days.
+    const bool isWholeDays =
+        recording->duration() > hours(1) && std::abs(std::remainder(recording->duration().value, hours(24).value)) < 60;
+    return isWholeDays || replayDuration(scenario) <= recording->duration() ? recording->startOfDay : std::nullopt;
+}
+
+} // namespace
 
 std::string displayName(ReplayTraffic traffic) {
     if (traffic == ReplayTraffic::Daily)
@@ -37,8 +52,23 @@ TimeUnit TimeUnit::forLength(Seconds length) {
     return length > Seconds{180} ? TimeUnit{Seconds{60}, phrase("min")} : TimeUnit{Seconds{1}, phrase("s")};
 }
 
+TimeUnit TimeUnit::forReplayOf(const Scenario& scenario) {
+    const Seconds length = replayDuration(scenario);
+    const std::optional<Seconds> start = clockAtStart(scenario);
+    return start && length > hours(1) ? TimeUnit{hours(1), phrase("h"), start} : forLength(length);
+}
+
 std::string TimeUnit::format(Seconds time) const {
-    return phrase("{} {}", formatNumber(time / size), name);
+    if (!startOfDay)
+        return phrase("{} {}", formatNumber(time / size), name);
+    time += *startOfDay;
+    const auto day = std::lround(time.value / 60) / minutesOfADay + 1;
+    return day == 1 ? timeOfDay(time) : phrase("{} on day {}", timeOfDay(time), day);
+}
+
+std::string timeOfDay(Seconds sinceMidnight) {
+    const auto minute = std::lround(std::max(0.0, sinceMidnight.value) / 60) % minutesOfADay;
+    return fmt::format("{:02}:{:02}", minute / 60, minute % 60);
 }
 
 std::string incidentName(const Incident& incident) {

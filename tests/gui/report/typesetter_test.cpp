@@ -30,7 +30,7 @@ TEST(Typesetter, RepeatsATablesHeaderAndLosesNoRow) {
     const std::vector<Page> pages = typeset({.sections = {{"Long", {numberedRows(200)}}}}, letterPaper);
     ASSERT_GT(pages.size(), 2U);
     qsizetype rows = 0;
-    for (std::size_t index = 0; index < pages.size(); ++index) {
+    for (std::size_t index = 1; index < pages.size(); ++index) {
         const QStringList text = textOn(pages[index]);
         EXPECT_EQ(text.count("Name"), 1);
         EXPECT_TRUE(text.contains(QString("Page %1 of %2").arg(index + 1).arg(pages.size())));
@@ -45,6 +45,33 @@ TEST(Typesetter, NeverLeavesAHeadingAtTheFootOfAPage) {
             .sections = {{"First", {numberedRows(filler)}}, {"Second", {Paragraph{"Words"}, Table{{{}}, {{"cell"}}}}}}};
         for (const Page& page : typeset(content, letterPaper))
             EXPECT_EQ(textOn(page).contains("Second"), textOn(page).contains("cell")) << filler;
+    }
+}
+
+TEST(Typesetter, KeepsPageOneToOnePageAndMovesLongNotesOffIt) {
+    const struct {
+        const char* name;
+        int rows;
+        std::size_t paragraphsOfNotes;
+        std::size_t pages;
+    } cases[] = {{"short", 5, 1, 1}, {"too long for the paper", 80, 0, 1}, {"long notes", 30, 30, 2}};
+    for (const auto& row : cases) {
+        const ReportContent content{.firstPage = {{"Sum", {numberedRows(row.rows)}}},
+                                    .notes = {"Notes", {row.paragraphsOfNotes, Paragraph{"note"}}},
+                                    .signatures = {"Signature"}};
+        const std::vector<Page> pages = typeset(content, letterPaper);
+        ASSERT_EQ(pages.size(), row.pages) << row.name;
+        EXPECT_EQ(textOn(pages.front()).filter("row ").size(), row.rows) << row.name;
+        EXPECT_TRUE(textOn(pages.front()).contains("Signature")) << row.name;
+        EXPECT_EQ(static_cast<std::size_t>(textOn(pages.back()).count("note")), row.paragraphsOfNotes) << row.name;
+    }
+}
+
+TEST(Typesetter, KeepsAFigureWithItsUnit) {
+    const TextStyle style(11);
+    for (const QString figure : {"15.8 GB/s", "500 photos/s", "8.5 min", "65 TFLOPS", "$1,016 a month"}) {
+        const double width = style.widthOf("word " + figure) - 8;
+        EXPECT_EQ(style.wrap(("word " + figure).toStdString(), width), QStringList({"word", figure}));
     }
 }
 

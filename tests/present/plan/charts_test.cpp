@@ -1,9 +1,10 @@
 #include "core/planning/findings.h"
+#include "present/plan/deadlinecharts.h"
 #include "present/plan/options.h"
 #include "present/plan/overviewcharts.h"
 #include "present/plan/queuecharts.h"
-#include "present/plan/reportcontent.h"
 #include "present/plan/scenarios.h"
+#include "present/report/reportcontent.h"
 
 #include <gmock/gmock.h>
 
@@ -88,6 +89,30 @@ TEST(OverviewCharts, StagesThatNeitherSideHasGetNoRow) {
     EXPECT_EQ(cameras.series.at(0).points.at(0).y, 0);
 }
 
+TEST(OverviewCharts, NameEachFleetAndSetAnOverloadedStageApart) {
+    EXPECT_EQ(seriesOf(throughputChart(referenceOverview()), Role::Gpu, Mark::Line).name, "GPU: 1 of 2 × g4dn.xlarge");
+    // Batches of 1 carry 337 of the 500 a second.
+    const Chart chart = stageChart(overviewOf(sharedPlanner(), referenceWith(overloadTheGpu)));
+    EXPECT_EQ(seriesOf(chart, Role::Limit, Mark::Bars).points.at(0).note, "GPU: 148% bottleneck");
+    for (const ChartPoint& bar : seriesOf(chart, Role::Gpu, Mark::Bars).points)
+        EXPECT_LT(bar.x, 1);
+}
+
+TEST(DeadlineCharts, MoreMachinesFinishSoonerAndPayForMoreStartUps) {
+    const Overview overview = overviewOf(sharedPlanner(), referenceWith([](Scenario& s) {
+                                             s.goal = {.kind = GoalKind::Deadline, .items = 50e6};
+                                             s.preprocessing = {.placement = Placement::SameMachine};
+                                         }));
+    constexpr double machineHours = 50e6 / 1192 / 3600;
+    constexpr double startUpHours = 300.0 / 3600;
+    const std::vector<ChartPoint> times = seriesOf(finishTimeChart(overview), Role::Gpu, Mark::Line).points;
+    ASSERT_GT(times.size(), 4U);
+    for (const ChartPoint& point : times)
+        EXPECT_NEAR(*point.y, startUpHours + machineHours / point.x, 0.01);
+    for (const ChartPoint& point : seriesOf(runCostChart(overview), Role::Gpu, Mark::Line).points)
+        EXPECT_NEAR(*point.y, 0.526 * (machineHours + startUpHours * point.x), 0.01);
+}
+
 TEST(QueueCharts, DistributionsSumToOne) {
     const Option& gpu = referenceOverview().comparison.gpu->option;
     for (const Chart& chart : {latencyDistributionChart(referenceScenario(), gpu), batchSizeChart(gpu)}) {
@@ -111,7 +136,8 @@ TEST(PlanCharts, AreFiniteOrSayWhyTheyAreEmpty) {
         const Overview overview = overviewOf(sharedPlanner(), scenario);
         for (const auto chartOf : {throughputChart, latencyChart, costChart, stageChart})
             expectDrawable(chartOf(overview));
-        EXPECT_EQ(reportContent(overview, {}, builtinCatalog(), {}).sections.back().title, "Assumptions");
+        EXPECT_THAT(reportContent({overview}, builtinCatalog(), builtinCalibration()).sections.back().title,
+                    HasSubstr("Assumptions"));
         if (!overview.comparison.gpu)
             continue;
         const Option& gpu = overview.comparison.gpu->option;

@@ -1,0 +1,147 @@
+#include "present/report/firstpage.h"
+
+#include "core/planning/findings.h"
+#include "core/planning/question.h"
+#include "core/prices/changes.h"
+#include "i18n/phrase.h"
+#include "present/format.h"
+#include "present/labels.h"
+#include "present/plan/money.h"
+#include "present/plan/pins.h"
+#include "present/report/citation.h"
+#include "present/traffic/replaywarnings.h"
+
+#include "core/planning/countsearch.h"
+#include <algorithm>
+
+namespace inferplan {
+namespace {
+
+std::string speedEvidence(Basis basis) {
+    const std::string sentences[] = {
+        phrase("The model's speed was measured on this hardware."),
+        phrase("The model's speed comes from someone else's published benchmark."),
+        phrase("The model's speed is a conservative figure from NVIDIA's measurements."),
+        phrase("The model's speed is estimated, not measured, so time it on one machine before you commit.")};
+    static_assert(std::size(sentences) == enumCount<Basis>);
+    return sentences[static_cast<std::size_t>(basis)];
+}
+
+/// Only the slow end matters to whoever approves the sum. An autoscaled sum is taken to rise as the fixed fleet's does.
+std::string speedRisk(const Scenario& scenario, const Comparison& comparison, const SidePlan& plan) {
+    const Option& option = plan.option;
+    if (!plan.range || option.service.highFactor <= 1 || asksWhatMoneyCarries(scenario))
+        return {};
+    if (!plan.range->high)
+        return phrase("At the slow end of its likely range, no fleet of these machines would meet the target.");
+    if (!costsLess(averageSpend(option), *plan.range->high))
+        return phrase("The sum holds even at the slow end of its likely range.");
+    const Dollars worst = monthlyBill(comparison).value() * (*plan.range->high / averageSpend(option));
+    return phrase("At the slow end of its likely range, the cost would rise to {} a month.",
+                  formatRoughMoney(worst, scenario.currency));
+}
+
+bool warnsOf(const ReportFacts& facts, Concern concern) {
+    return std::ranges::count(facts.warnings, nameOf(concern), &Warning::id) > 0;
+}
+
+std::string priceEvidence(const ReportFacts& facts, const Option& option, const Catalog& catalog) {
+    const Scenario& scenario = facts.overview.scenario;
+    const Pricing pricing = scenario.market.pricing;
+    const Offer& offer = option.servers().offer;
+    const std::string date = dateInWords(offer.listing->dateUnder(pricing));
+    const Provider* provider = catalog.provider(offer.instance->provider);
+    const bool anyOwnPrice = std::ranges::any_of(
+        option.pools, [pricing](const Pool& pool) { return pool.offer.listing->ownUnder(pricing) != nullptr; });
+    std::string text = phrase("Prices are the author's own figures, of {}.", date);
+    if (provider != nullptr && provider->id != ownProvider) {
+        text = anyOwnPrice
+                   ? phrase("Prices are those that the author entered for {} ({}), of {}.", provider->name,
+                            displayName(pricing), date)
+                   : phrase("Prices are {} list prices ({}) of {}.", provider->name, displayName(pricing), date);
+    }
+    const Currency& currency = scenario.currency;
+    return joined(
+        {text,
+         warnsOf(facts, Concern::OldPrices) ? phrase("They are over six months old, so check them before you sign.")
+                                            : "",
+         currency == Currency{}
+             ? phrase("Amounts are in US dollars.")
+             : phrase("One US dollar is taken as {} {}.", formatNumber(currency.perDollar, 6), currency.code)},
+        " ");
+}
+
+std::string otherSideOutcome(const Scenario& scenario, const Comparison& comparison, const Option& option) {
+    const auto& other = comparison.side(otherSide(option.side));
+    const std::string side = displayName(otherSide(option.side));
+    if (!other)
+        return {};
+    if (!other->option.meetsTarget())
+        return phrase("No {} fleet among them does the job.", side);
+    if (comparison.verdict == Verdict::Tie)
+        return phrase("CPUs and GPUs are too close to call, and a measurement could change the choice.");
+    if (asksWhatMoneyCarries(scenario))
+        return phrase("On {}s the budget would carry {}.", side, rateInWords(other->option.peak, scenario));
+    const Dollars cost = other->option.cost.perMonth;
+    if (cost < option.cost.perMonth)
+        return phrase("A {} fleet might cost less, but its speed is less certain.", side);
+    return phrase("{} would cost {} a month.",
+                  comparison.autoscaledPerMonth ? phrase("A fixed {} fleet", side) : phrase("A {} fleet", side),
+                  costText(scenario, *other, cost));
+}
+
+std::string whatWasCompared(const ReportFacts& facts, const Option& option) {
+    const Scenario& scenario = facts.overview.scenario;
+    const bool hasRival = warnsOf(facts, Concern::CheaperOption);
+    return joined(
+        {scopeText(scenario), otherSideOutcome(scenario, facts.overview.comparison, option),
+         hasRival ? phrase("Other machines or settings may cost less, but would need to be tried first.") : ""},
+        " ");
+}
+
+/// The others are for engineers, or are said elsewhere on the page.
+bool concernsBudgetHolder(const Warning& warning, const Option& option) {
+    if (option.run && warning.id == nameOf(Concern::SpotPrices))
+        return false;
+    const std::string_view ids[] = {nameOf(Concern::MeasuredOption),
+                                    nameOf(Concern::ManyMachines),
+                                    nameOf(Concern::AccuracyCheck),
+                                    nameOf(Concern::SpotPrices),
+                                    nameOf(Concern::OwnOrRent),
+                                    nameOf(Concern::NoSpare),
+                                    autoscalingLeftOutId};
+    return warning.side.value_or(option.side) == option.side && std::ranges::count(ids, warning.id) > 0;
+}
+
+} // namespace
+
+Section certaintySection(const ReportFacts& facts, const Catalog& catalog) {
+    const Scenario& scenario = facts.overview.scenario;
+    const Comparison& comparison = facts.overview.comparison;
+    const SidePlan& plan = *leadingPlan(comparison);
+    const Option& option = plan.option;
+    Section section{phrase("How sure the figures are")};
+    const auto add = [&section](const std::vector<std::string>& sentences) {
+        section.blocks.emplace_back(Paragraph{joined(sentences, " "), Paragraph::Style::Bullet});
+    };
+    add({speedEvidence(option.service.basis), speedRisk(scenario, comparison, plan)});
+    add({priceEvidence(facts, option, catalog)});
+    add({whatWasCompared(facts, option)});
+    if (comparison.autoscaledPerMonth) {
+        add({phrase("The sum comes from a simulation of {} of traffic, repeated over a month. Without autoscaling, the "
+                    "fleet for the busiest time would cost {} a month.",
+                    formatTime(facts.bill->replay->wholeDuration), costText(scenario, plan, option.cost.perMonth))});
+    }
+    if (option.run && option.run->interruptions > 0) {
+        add({phrase("Spot machines can be taken back at short notice. The time and the cost assume that {} of them are "
+                    "each hour, and more than that could miss the deadline.",
+                    formatShare(scenario.goal.interruptionsPerHour))});
+    }
+    for (const Warning& warning : facts.warnings) {
+        if (concernsBudgetHolder(warning, option))
+            add({warning.text, warning.fix});
+    }
+    return section;
+}
+
+} // namespace inferplan

@@ -1,0 +1,257 @@
+#include "present/report/firstpage.h"
+
+#include "core/planning/findings.h"
+#include "core/planning/investment.h"
+#include "core/planning/question.h"
+#include "core/prices/changes.h"
+#include "i18n/phrase.h"
+#include "present/format.h"
+#include "present/labels.h"
+#include "present/plan/money.h"
+#include "present/plan/shortfall.h"
+#include "present/plan/summary.h"
+#include "present/prices/marketwarnings.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace inferplan {
+namespace {
+
+bool isOwnFleet(const Option& option) {
+    return option.servers().instance().provider == ownProvider;
+}
+
+/// "2 to 5" under an autoscaler.
+std::string machinesInPool(const ReportFacts& facts, const Option& option, PoolId pool) {
+    if (!facts.overview.comparison.autoscaledPerMonth)
+        return formatWhole(option.pools[pool].count);
+    const Usage& usage = facts.bill->replay->timeline.usage[pool];
+    const int fewest = usage.begin()->first;
+    const int most = usage.rbegin()->first;
+    return fewest == most ? formatWhole(most) : phrase("{} to {}", formatWhole(fewest), formatWhole(most));
+}
+
+std::string requestSentence(const ReportFacts& facts, const SidePlan& plan) {
+    const Scenario& scenario = facts.overview.scenario;
+    const Comparison& comparison = facts.overview.comparison;
+    const Option& option = plan.option;
+    std::vector<std::string> pools(option.pools.size());
+    for (PoolId pool = 0; pool < pools.size(); ++pool)
+        pools[pool] = machinesInPool(facts, option, pool) + " × " + option.pools[pool].instance().name;
+    const std::string fleet = joined(pools, " + ");
+    if (const auto investment = investmentIn(option)) {
+        return phrase("Buy {} for {}. Running the machines then costs {} a month.", fleet,
+                      sumText(scenario, plan, investment->purchase),
+                      sumText(scenario, plan, investment->runningPerMonth));
+    }
+    const std::string sum = sumText(scenario, plan, monthlyBill(comparison).value());
+    std::string request =
+        isOwnFleet(option) ? phrase("Run {} for {} a month", fleet, sum) : phrase("Rent {} for {} a month", fleet, sum);
+    if (const Dollars upFront = paidUpFront(option, scenario.market.pricing); upFront > Dollars{}) {
+        request = phrase("Rent {} on a {} for {} up front. That comes to {} a month", fleet,
+                         displayName(scenario.market.pricing), sumText(scenario, plan, upFront), sum);
+    }
+    return joined({request, savingText(scenario, comparison)}, ": ") + ".";
+}
+
+std::string itemsInWords(double items, const Scenario& scenario) {
+    return formatLarge(items) + " " + plural(scenario.model.item);
+}
+
+/// "5 h 56 min" and "4 min", where engineers read "5.93 h" and "244 s".
+std::string timeInWords(Seconds time) {
+    const auto minutes = std::lround(time.value / 60);
+    if (minutes < 2 || time >= hours(72))
+        return formatTime(time);
+    return joined(
+        {minutes >= 60 ? phrase("{} h", minutes / 60) : "", minutes % 60 > 0 ? phrase("{} min", minutes % 60) : ""},
+        " ");
+}
+
+std::string trafficSentence(const Scenario& scenario, const Comparison& comparison, const Option& option) {
+    const std::string peak = rateInWords(option.peak, scenario);
+    if (const auto budget = budgetOf(scenario, comparison)) {
+        return phrase("This fleet carries the most that a budget of {} a month can buy: {} for up to {}.",
+                      formatMoney(*budget, scenario.currency), scenario.model.name, peak);
+    }
+    return option.average < option.peak ? phrase("The machines run {} for {} at the busiest time, and {} on average.",
+                                                 scenario.model.name, peak, formatNumber(option.average.value))
+                                        : phrase("The machines run {} for a steady {}.", scenario.model.name, peak);
+}
+
+std::string purposeSentence(const Scenario& scenario, const Comparison& comparison, const SidePlan& plan) {
+    const Option& option = plan.option;
+    if (option.run) {
+        return phrase("The machines run {} over {} in {}, against a deadline of {}. One run costs {}, and the sum is "
+                      "for {} a month.",
+                      scenario.model.name, itemsInWords(scenario.goal.items, scenario),
+                      timeInWords(option.run->duration), timeInWords(scenario.goal.deadline),
+                      sumText(scenario, plan, option.run->cost),
+                      formatCount(scenario.goal.runsPerMonth, phrase("run")));
+    }
+    const Target& target = scenario.target;
+    // An autoscaler keeps no spare at the peak, so only a fixed fleet can promise to outlive a failure.
+    std::string condition =
+        target.spares > 0 ? phrase("even after losing {} of each type", formatCount(target.spares, phrase("machine")))
+                          : phrase("as long as no machine fails");
+    if (comparison.autoscaledPerMonth)
+        condition = phrase("while an autoscaler adds and removes machines as the traffic changes");
+    return phrase("{} {}% of requests are answered within {}, {}.", trafficSentence(scenario, comparison, option),
+                  formatNumber(target.percentile * 100, 6), formatTime(target.latency), condition);
+}
+
+Table machinesTable(const ReportFacts& facts, const Option& option, const Catalog& catalog) {
+    const Currency& currency = facts.overview.scenario.currency;
+    const bool isBought = investmentIn(option).has_value();
+    Table table{{{phrase("Machine")},
+                 {phrase("From")},
+                 {phrase("Each has")},
+                 {phrase("Job")},
+                 {phrase("Count"), true},
+                 {phrase("Price of each"), true}}};
+    for (PoolId pool = 0; pool < option.pools.size(); ++pool) {
+        const Offer& offer = option.pools[pool].offer;
+        const Instance& instance = *offer.instance;
+        const Provider* provider = catalog.provider(instance.provider);
+        table.rows.push_back(
+            {instance.name,
+             joined({provider ? provider->name : "", isOwnFleet(option) ? "" : offer.listing->region}, " "),
+             joined({instance.gpu ? phrase("{} GPU", chipName(instance)) : "", formatCount(instance.vcpus, "vCPU")},
+                    ", "),
+             pool == modelPool ? phrase("runs the model") : phrase("preprocesses inputs"),
+             machinesInPool(facts, option, pool),
+             isBought ? formatMoney(instance.ownership->purchase, currency) : formatHourly(offer.price, currency)});
+    }
+    return table;
+}
+
+/// The problems of the recommended fleet itself, such as a replay in which it misses the target.
+std::vector<Warning> obstaclesToApproval(const ReportFacts& facts) {
+    std::vector<Warning> obstacles = facts.warnings;
+    std::erase_if(obstacles, [side = facts.overview.comparison.recommended](const Warning& warning) {
+        return warning.severity != Severity::Problem || (side && warning.side != side);
+    });
+    return obstacles;
+}
+
+Section requestSection(const ReportFacts& facts, const SidePlan& plan, const Catalog& catalog) {
+    const Option& option = plan.option;
+    Section section{phrase("What is asked for")};
+    const std::vector<Warning> obstacles = obstaclesToApproval(facts);
+    for (const Warning& warning : obstacles) {
+        section.blocks.emplace_back(
+            Paragraph{phrase("Not ready to approve. {}", warning.text), Paragraph::Style::Lead});
+        section.blocks.emplace_back(Paragraph{warning.fix});
+    }
+    const std::string request = requestSentence(facts, plan);
+    section.blocks.emplace_back(obstacles.empty() ? Paragraph{request, Paragraph::Style::Lead}
+                                                  : Paragraph{phrase("The plan as it stands: {}", request)});
+    section.blocks.emplace_back(Paragraph{purposeSentence(facts.overview.scenario, facts.overview.comparison, plan)});
+    section.blocks.emplace_back(machinesTable(facts, option, catalog));
+    return section;
+}
+
+/// A budget holder is not expected to know what a percentile is.
+std::string whatGivesWay(const RateLimit& limit, const Scenario& scenario) {
+    return limit.stoppedBy == Shortfall::Latency
+               ? phrase("too many answers take longer than {}", formatTime(scenario.target.latency))
+               : whatStopsIt(scenario, limit);
+}
+
+std::string roomSentence(const ReportFacts& facts, const SidePlan& plan) {
+    const Scenario& scenario = facts.overview.scenario;
+    const Option& option = plan.option;
+    if (option.run) {
+        return phrase("A run ends {} before the deadline. Its time includes {} to start the machines.",
+                      timeInWords(scenario.goal.deadline - option.run->duration), timeInWords(scenario.replay.startUp));
+    }
+    if (facts.overview.comparison.autoscaledPerMonth) {
+        return phrase(
+            "If traffic grows, the autoscaler adds machines and the bill grows with them. It stops at {} × {}.",
+            formatWhole(scalingOf(scenario, facts.bill->replay->fleet, modelPool).maxMachines),
+            option.servers().instance().name);
+    }
+    if (!plan.limit || plan.limit->stoppedBy == Shortfall::None)
+        return {};
+    const double room = plan.limit->maxRate / option.peak - 1;
+    std::string margin = room < 1 ? phrase("{} more than at the busiest time", formatShare(room))
+                                  : phrase("{} times as many as at the busiest time", formatNumber(room + 1, 2));
+    if (room < 0.005)
+        margin = asksWhatMoneyCarries(scenario) ? "" : phrase("which leaves no room to grow");
+    return phrase("The fleet handles up to {}. Beyond that, {}.",
+                  joined({rateInWords(plan.limit->maxRate, scenario), margin}, ", "),
+                  whatGivesWay(*plan.limit, scenario));
+}
+
+std::string twiceSentence(const ReportFacts& facts, const Option& option) {
+    const Scenario& scenario = facts.overview.scenario;
+    const std::string twice =
+        option.run ? phrase("Twice the job, {} by the same deadline,", itemsInWords(scenario.goal.items * 2, scenario))
+                   : phrase("Twice the traffic, {},", rateInWords(option.peak * 2, scenario));
+    const auto bill = monthlyBill(facts.doubled);
+    if (!bill)
+        return phrase("{} is more than the machines that were compared can do.", twice);
+    const SidePlan& plan = *leadingPlan(facts.doubled);
+    const Option& grown = plan.option;
+    if (!option.run && !facts.overview.comparison.autoscaledPerMonth && fleetName(grown) == fleetName(option))
+        return phrase("{} would need no more machines, and cost no more.", twice);
+    const std::string sum = costText(scenario, plan, *bill);
+    if (const auto investment = investmentIn(grown)) {
+        return phrase("{} would need {} in all: {} to buy, and {} a month to run.", twice, fleetName(grown),
+                      costText(scenario, plan, investment->purchase),
+                      costText(scenario, plan, investment->runningPerMonth));
+    }
+    if (facts.doubled.autoscaledPerMonth)
+        return phrase("{} would cost {} a month with the same autoscaling.", twice, sum);
+    return facts.overview.comparison.autoscaledPerMonth
+               ? phrase("{} would cost {} a month on a fixed fleet of {}.", twice, sum, fleetName(grown))
+               : phrase("{} would cost {} a month, on {}.", twice, sum, fleetName(grown));
+}
+
+Section omissionsSection(const Option& option) {
+    const std::string text =
+        isOwnFleet(option)
+            ? phrase("Delivery and installation, network equipment, the cost of capital, tax, and the time of the "
+                     "people who build the service. Power and upkeep are counted as they were entered.")
+            : phrase("Storage, load balancers, data transfer, support plans, tax, and the time of the people who build "
+                     "and run the service.");
+    return {phrase("What the price leaves out"), {Paragraph{text}}};
+}
+
+std::vector<Section> nothingToApprove(const ReportFacts& facts, const Catalog& catalog) {
+    const Scenario& scenario = facts.overview.scenario;
+    Section section{phrase("There is nothing to approve yet"), verdictBlocks(scenario, facts.overview.comparison)};
+    section.blocks.emplace_back(Paragraph{questionText(scenario, catalog)});
+    std::ranges::move(warningBlocks(obstaclesToApproval(facts)), std::back_inserter(section.blocks));
+    return {std::move(section)};
+}
+
+} // namespace
+
+std::string sumText(const Scenario& scenario, const SidePlan& plan, Dollars amount) {
+    return asksWhatMoneyCarries(scenario) ? formatMoney(amount, scenario.currency) : costText(scenario, plan, amount);
+}
+
+std::string rateInWords(PerSecond rate, const Scenario& scenario) {
+    return phrase("{} {} a second", formatNumber(rate.value), plural(scenario.model.item));
+}
+
+bool isReadyToApprove(const ReportFacts& facts) {
+    return facts.overview.comparison.recommended && obstaclesToApproval(facts).empty();
+}
+
+std::vector<Section> firstPageOf(const ReportFacts& facts, const Catalog& catalog) {
+    const Comparison& comparison = facts.overview.comparison;
+    if (!comparison.recommended)
+        return nothingToApprove(facts, catalog);
+    const SidePlan& plan = *leadingPlan(comparison);
+    const std::string growth = joined({roomSentence(facts, plan), twiceSentence(facts, plan.option)}, " ");
+    return {requestSection(facts, plan, catalog),
+            costSection(facts),
+            {phrase("How much it carries"), {Paragraph{growth}}},
+            certaintySection(facts, catalog),
+            omissionsSection(plan.option)};
+}
+
+} // namespace inferplan
