@@ -177,10 +177,9 @@ TEST_F(Tabs, APinnedBaselineShowsTheDifference) {
     trigger("pinAction");
     type("spares", "2");
     awaitAnswer();
-    EXPECT_EQ(textOf("change0", "gpuCard"), "+$508"); // One more of each: ($0.526 + $0.17) x 730 h.
-    EXPECT_TRUE(child<QWidget>("change0", "gpuCard").isVisible());
+    EXPECT_THAT(textOf("detail"), HasSubstr("monthly cost +$508")); // One more of each: ($0.526 + $0.17) x 730 h.
     trigger("pinAction");
-    EXPECT_FALSE(child<QWidget>("change0", "gpuCard").isVisible());
+    EXPECT_THAT(textOf("detail"), testing::Not(HasSubstr("baseline")));
 }
 
 TEST_F(Tabs, EveryExampleFillsItsChartsOrSaysWhyNot) {

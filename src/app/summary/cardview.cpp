@@ -26,6 +26,8 @@ CardView::CardView(QWidget* parent) : Surface(parent), m_ui(std::make_unique<Ui:
     m_ui->setupUi(this);
     m_ui->cardLayout->setSizeConstraint(QLayout::SetNoConstraint);
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    for (TextLabel* label : {m_ui->line2, m_ui->fact0, m_ui->pinned})
+        label->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
     m_pins = {m_ui->pin0, m_ui->pin1, m_ui->pin2, m_ui->pin3, m_ui->pin4};
     QFont small = font();
     small.setPixelSize(qRound(QFontInfo(font()).pixelSize() * 0.9));
@@ -120,7 +122,7 @@ void CardView::showFacts(TextLabel& first, const Fact& left, TextLabel& second, 
     showFact(first, left, first.widthOf(toQt(left.text)) + rightWidth > room);
     const int leftWidth = first.widthOf(first.text());
     showFact(second, right, leftWidth + rightWidth > room);
-    first.setMinimumWidth(std::max(leftWidth, std::min(room / 2, room - second.widthOf(second.text()))));
+    first.setFixedWidth(std::max(leftWidth, std::min(room / 2, room - second.widthOf(second.text()))));
 }
 
 void CardView::showPins() {
@@ -140,7 +142,7 @@ void CardView::showPins() {
         needed += button.sizeHint().width() + m_ui->pinRow->spacing();
     }
     m_ui->pinned->setText(caption);
-    m_ui->pinned->setMinimumWidth(m_ui->pinned->widthOf(caption));
+    m_ui->pinned->setFixedWidth(m_ui->pinned->widthOf(caption));
     m_ui->pinned->setVisible(m_card.pins.empty() || needed < width() - 2 * m_ui->cardLayout->contentsMargins().left());
 }
 

@@ -45,8 +45,8 @@ SummaryView::SummaryView(PlanService& plans, QAction* pinAction, QWidget* parent
     showWait();
 
     m_ui->todayCard->hide();
-    m_ui->waitRow->setFixedHeight(m_ui->warnings->sizeHint().height());
-    m_ui->stop->setFixedHeight(m_ui->warnings->sizeHint().height());
+    for (QWidget* part : std::initializer_list<QWidget*>{m_ui->waitRow, m_ui->stop, m_ui->copyCommand})
+        part->setFixedHeight(m_ui->warnings->sizeHint().height());
     Document& document = plans.document();
     connect(m_ui->searchAll, &QToolButton::clicked, this,
             [&document] { document.edit(tr("Search everything"), searchEverything); });
@@ -71,8 +71,8 @@ void SummaryView::fitVerdict() {
     const int line = m_ui->detail->lineHeight();
     m_ui->verdict->setFixedHeight(2 * m_ui->headline->lineHeight() + lines * line);
     m_ui->detail->setMaxLines((m_ui->verdict->height() - m_ui->headline->sizeHint().height()) / line);
-    for (QToolButton* button : {m_ui->searchAll, m_ui->copyCommand, m_ui->pin})
-        button->setFixedHeight((2 * m_ui->headline->lineHeight() + line - 2) / 3);
+    for (QToolButton* button : {m_ui->searchAll, m_ui->pin})
+        button->setMaximumHeight((m_ui->verdict->height() - m_ui->buttonColumn->spacing()) / 2);
     m_ui->pin->setMinimumWidth(m_ui->searchAll->sizeHint().width());
 }
 
@@ -113,7 +113,7 @@ void SummaryView::showAnswer() {
     m_ui->detail->setText(toQt(joined({change, verdict.detail}, " ")));
     m_ui->searchAll->setVisible(hasPins(scenario));
     m_command = toQt(verdict.command);
-    m_ui->copyCommand->setText(tr("Copy command"));
+    m_ui->copyCommand->setText(tr("Copy benchmark command"));
     m_ui->copyCommand->setVisible(!m_command.isEmpty());
     m_ui->copyCommand->setToolTip(plainTooltip(m_command));
 

@@ -1,8 +1,10 @@
 #include "present/format.h"
 #include "present/plan/cards.h"
+#include "present/plan/money.h"
 #include "present/plan/scenarios.h"
 #include "present/plan/verdict.h"
 #include "present/plan/warnings.h"
+#include "support/planning.h"
 
 #include <gmock/gmock.h>
 
@@ -20,14 +22,13 @@ VerdictText verdictOn(const Scenario& scenario) {
     return verdictText(scenario, sharedPlanner().compare(scenario));
 }
 
-Card gpuCardOf(const Scenario& scenario, const Comparison* baseline = nullptr) {
-    return cardFor(Side::Gpu, scenario, sharedPlanner().compare(scenario), baseline);
+Card gpuCardOf(const Scenario& scenario) {
+    return cardFor(Side::Gpu, scenario, sharedPlanner().compare(scenario));
 }
 
-template <class Entry>
-Entry keyed(const std::vector<Entry>& entries, std::string_view key) {
-    const auto found = std::ranges::find(entries, key, &Entry::key);
-    return found == entries.end() ? Entry{} : *found;
+std::string detailOf(const Card& card, std::string_view name) {
+    const auto found = std::ranges::find(card.details, name, &WorkedStep::name);
+    return found == card.details.end() ? "" : found->formula + " → " + found->result;
 }
 
 std::string warningOn(const Scenario& scenario, std::string_view id, std::span<const Option> options = {},
@@ -37,16 +38,19 @@ std::string warningOn(const Scenario& scenario, std::string_view id, std::span<c
     return found == warnings.end() ? "" : found->text + " " + found->fix;
 }
 
-TEST(VerdictText, NamesTheFleetItsCostAndTheUnlikeBases) {
+TEST(VerdictText, NamesTheFleetItsCostAndWhatWasCompared) {
     const VerdictText text = verdictOn(referenceScenario());
-    EXPECT_THAT(text.headline, StartsWith("Rent 2 × g4dn.xlarge + 2 × c6i.xlarge (GPU, FP16) for $1,016/month"));
-    EXPECT_THAT(text.detail, AllOf(HasSubstr("evidence differs"), HasSubstr("reference")));
+    EXPECT_THAT(text.headline,
+                StartsWith("Rent 2 × g4dn.xlarge + 2 × c6i.xlarge (NVIDIA T4, FP16) for $1,016 a month"));
+    EXPECT_THAT(text.detail, StartsWith("Only c6i in FP32 and g4dn.xlarge in FP16 were compared."));
+    EXPECT_THAT(verdictOn(referenceWith(searchEverything)).detail,
+                StartsWith("All machines in us-east-1 were searched."));
     EXPECT_EQ(text.command, "");
 }
 
 TEST(VerdictText, GivesTheMeasurementThatSettlesATie) {
     const VerdictText text = verdictOn(referenceWith(makeItATie));
-    EXPECT_THAT(text.headline, StartsWith("A tie"));
+    EXPECT_THAT(text.detail, HasSubstr("too close to call"));
     EXPECT_THAT(text.detail, AllOf(HasSubstr("time ResNet-50 in FP32"), HasSubstr("c6i.")));
     EXPECT_THAT(text.command,
                 AllOf(HasSubstr("> timing.log\n"), HasSubstr("inferplan-cli import --model resnet50 timing.log")));
@@ -63,30 +67,61 @@ TEST(VerdictText, SaysWhatComesNearestAndWhatToRelax) {
 
 TEST(VerdictText, WordsTheMostSensitiveInput) {
     const std::pair<std::optional<double>, const char*> cases[] = {
-        {0.55, "CPU batch time: it changes sides if that falls by 45%"},
+        {0.55, "CPU batch time: it flips if that falls by 45%"},
         {1.2, "rises by 20%"},
         {3, "rises 3×"},
         {std::nullopt, "firm"},
     };
     for (const auto& [factor, expected] : cases)
-        EXPECT_THAT(mostSensitiveInput(referenceScenario(), {{Input::CpuBatchTime, factor}}), HasSubstr(expected));
+        EXPECT_THAT(mostSensitiveInput({{Input::CpuBatchTime, factor}}), HasSubstr(expected));
 }
 
 TEST(Card, ShowsTheReferenceFiguresWithTheirFormulas) {
     const Card card = gpuCardOf(referenceScenario());
     EXPECT_TRUE(card.recommended);
     EXPECT_EQ(card.basis.text, "reference");
-    EXPECT_EQ(keyed(card.figures, "month").value, "$1,016");
-    EXPECT_THAT(keyed(card.figures, "month").tooltip, HasSubstr("2 × $0.526/h + 2 × $0.17/h → $1.392/h"));
-    EXPECT_EQ(keyed(card.figures, "million").value, "$3.33");
-    EXPECT_EQ(keyed(card.figures, "load").value, "42%");
-    EXPECT_THAT(keyed(card.figures, "load").tooltip, HasSubstr("500/s ÷ 1,192/s"));
-    const std::pair<const char*, const char*> facts[] = {
-        {"queue", "stable from batch 2"}, {"batch", "2.06"},       {"busy", "92%"},
-        {"compute", "3 vCPUs"},           {"full-load", "$0.123"},
+    EXPECT_EQ(card.figures[0].value, "$1,016");
+    EXPECT_THAT(card.figures[0].fact.tooltip, HasSubstr("2 × $0.526/h + 2 × $0.17/h → $1.392/h"));
+    EXPECT_EQ(card.figures[1].value + " " + card.figures[1].label, "$3.33 per million photos");
+    EXPECT_EQ(card.facts[0].text, "Queue stable (needs a batch limit of 2 or more)");
+    EXPECT_EQ(card.facts[1].text, "Bottleneck: preprocessing, 75% used"); // 3 vCPUs of the 4 that are left.
+    EXPECT_EQ(card.facts[2].text, "Needs 3 vCPUs to preprocess");
+    const std::pair<const char*, const char*> details[] = {
+        {"Capacity used", "500/s ÷ 1,192/s → 42%"},
+        {"Mean batch that forms", "2.06"},
+        {"nvidia-smi reads", "92%"},
+        {"Per million at full load, model alone", "$0.123"},
     };
-    for (const auto& [key, expected] : facts)
-        EXPECT_THAT(keyed(card.facts, key).text, HasSubstr(expected));
+    for (const auto& [name, expected] : details)
+        EXPECT_THAT(detailOf(card, name), HasSubstr(expected));
+}
+
+TEST(Card, ShowsEachPinAndEachComesOff) {
+    Scenario scenario = referenceWith([](Scenario& s) {
+        s.gpu.count = 3;
+        s.gpu.runtime = Runtime::TensorRt;
+    });
+    std::vector<std::string> texts;
+    std::ranges::transform(gpuCardOf(scenario).pins, std::back_inserter(texts), &Pin::text);
+    EXPECT_THAT(texts, testing::ElementsAre("3 ×", "g4dn.xlarge", "FP16", "TensorRT", "+ c6i.xlarge"));
+    for (const Side side : {Side::Cpu, Side::Gpu}) {
+        for (const Pin& pin : pinsOf(scenario, side)) {
+            const std::size_t before = pinsOf(scenario, side).size();
+            unpin(scenario, side, pin.kind);
+            EXPECT_EQ(pinsOf(scenario, side).size(), before - 1) << pin.text;
+        }
+    }
+    EXPECT_FALSE(hasPins(scenario));
+}
+
+TEST(Card, RoundsACostThatRestsOnAGuess) {
+    Scenario scenario = referenceScenario();
+    setModel(scenario, timedModel("t4", Precision::Fp16, 2.2, 0.77)); // The CPU's times come from the GPU's alone.
+    const Comparison comparison = sharedPlanner().compare(scenario);
+    EXPECT_THAT(cardFor(Side::Cpu, scenario, comparison).figures[0].value,
+                testing::MatchesRegex("≈\\$[0-9],?[0-9],?0[0,]*"));
+    EXPECT_THAT(verdictText(scenario, comparison).headline,
+                AllOf(HasSubstr("would cost about $"), testing::Not(HasSubstr("%"))));
 }
 
 TEST(Card, NeverAdvisesABatchTooSlowForTheTarget) {
@@ -101,8 +136,8 @@ TEST(Card, NeverAdvisesABatchTooSlowForTheTarget) {
 
 TEST(Card, ShowsTheBacklogOfAnUnstableQueue) {
     const Card card = gpuCardOf(referenceWith(overloadTheGpu));
-    EXPECT_THAT(keyed(card.facts, "queue").text, HasSubstr("+163/s"));
-    EXPECT_THAT(keyed(card.facts, "busy").text, HasSubstr("100%"));
+    EXPECT_THAT(card.facts[0].text, HasSubstr("+163/s"));
+    EXPECT_THAT(detailOf(card, "nvidia-smi reads"), HasSubstr("100%"));
     EXPECT_EQ(card.status.tone, Tone::Bad);
     EXPECT_THAT(card.status.tooltip, HasSubstr("Raise the batch limit to at least 2"));
 }
@@ -112,28 +147,31 @@ TEST(Card, CallsAFleetUnstableWhenAnEarlierStageCannotKeepUp) {
         s.preprocessing.placement = Placement::SameMachine;
         s.gpu.count = 2;
     }));
-    EXPECT_EQ(keyed(card.facts, "queue").text, "Unstable: backlog +167/s"); // 500/s against 333/s.
+    EXPECT_EQ(card.facts[0].text, "Queue unstable: backlog +167/s"); // 500/s against 333/s.
 }
 
 TEST(Card, PricesNoFleetForAModelThatDoesNotFit) {
     const Card card = gpuCardOf(referenceWith([](Scenario& s) { s.model.parameters = 70e9; }));
-    EXPECT_TRUE(card.figures.empty());
+    EXPECT_TRUE(card.figures[0].value.empty());
     EXPECT_THAT(card.emptyMessage, AllOf(HasSubstr("141 GB"), HasSubstr("16 GB")));
 }
 
-TEST(Card, ShowsDifferencesAgainstABaseline) {
+TEST(Baseline, ComparesRecommendationWithRecommendationAcrossSides) {
     const Comparison baseline = sharedPlanner().compare(referenceScenario());
-    const Card card = gpuCardOf(referenceWith([](Scenario& s) { s.gpu.count = 3; }), &baseline);
-    EXPECT_EQ(keyed(card.figures, "month").change, "+$384"); // One more machine at $0.526 for 730 hours.
-    EXPECT_EQ(keyed(card.figures, "month").changeTone, Tone::Bad);
-    EXPECT_EQ(keyed(card.figures, "latency").changeTone, Tone::Good);
-    EXPECT_THAT(card.fleetChange, StartsWith("was 2 × g4dn.xlarge"));
-    EXPECT_EQ(keyed(gpuCardOf(referenceScenario(), &baseline).figures, "month").change, "");
+    // Three c6i.xlarge at $0.17 for 730 hours cost $372, where the baseline's GPU fleet costs $1,016.
+    const Scenario quiet = referenceWith([](Scenario& s) {
+        setPeakRate(s, {10});
+        s.cpu.instance = "c6i.xlarge";
+        s.cpu.count = 3;
+    });
+    EXPECT_THAT(baselineText(quiet, sharedPlanner().compare(quiet), baseline),
+                HasSubstr("monthly cost −$644, latency +"));
+    EXPECT_THAT(baselineText(quiet, baseline, baseline), HasSubstr("monthly cost unchanged, latency unchanged"));
 }
 
 TEST(Card, ExplainsASideWithNoMachine) {
     const Card card = cardFor(Side::Cpu, referenceScenario(), {});
-    EXPECT_TRUE(card.figures.empty());
+    EXPECT_TRUE(card.figures[0].value.empty());
     EXPECT_THAT(card.emptyMessage, HasSubstr("No CPU machine"));
 }
 
