@@ -35,7 +35,7 @@ TEST(Questions, ABudgetIsInTheScenariosCurrency) {
 
 TEST(Questions, AreSavedAsAskedAndGiveTheSameAnswerAgain) {
     const ScratchFolder folder;
-    const std::string file = (folder / "asked.json").string();
+    const std::string file = (folder.path() / "asked.json").string();
     for (const std::string flags :
          {"--new", "--budget-per-month 2500 --today 3xg5.xlarge", "--items 1e7 --deadline 90min --today 3xg5.xlarge"}) {
         const nlohmann::json first = runCli("plan --json --top 0 " + flags, {"--save", file}).json();
