@@ -52,7 +52,7 @@ TEST(PlanCommand, GivesTheReferenceFleet) {
         EXPECT_NEAR(option["usd_per_million"].get<double>(), 3.33, 0.005);
         EXPECT_EQ(option["basis"], "reference");
     }
-    EXPECT_THAT(runCli("plan --details").out, AllOf(HasSubstr("$1,016/month"), HasSubstr("500/s × 6 ms")));
+    EXPECT_THAT(runCli("plan --details").out, AllOf(HasSubstr("$1,016 a month"), HasSubstr("500/s × 6 ms")));
 }
 
 TEST(PlanCommand, KeepsTheKeysThatScriptsRelyOn) {
