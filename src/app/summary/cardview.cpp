@@ -108,7 +108,10 @@ void CardView::showFigures() {
         labels[index].first->setVisible(isLarge);
         labels[index].second->setVisible(isLarge);
         m_ui->figureGrid->setColumnStretch(index, static_cast<int>(isLarge) * (index == 1 ? 5 : 4));
-        m_ui->figureGrid->setColumnMinimumWidth(index, isLarge ? labels[index].second->widthOf(toQt(label)) : 0);
+        // A long number shrinks to fit, but only so far.
+        const int needed =
+            std::max(labels[index].second->widthOf(toQt(label)), labels[index].first->widthOf(toQt(value)) * 2 / 3);
+        m_ui->figureGrid->setColumnMinimumWidth(index, isLarge ? needed : 0);
     }
     m_ui->narrowRow->setVisible(!hasRoom);
     showFacts(*m_ui->line2, m_card.figures[2].fact, *m_ui->line3, m_card.figures[3].fact);

@@ -226,7 +226,9 @@ TEST(Warnings, PointOutACheaperOption) {
     std::vector options{sharedPlanner().compare(scenario).gpu->option};
     EXPECT_EQ(warningOn(scenario, "cheaper-option", options), "");
     options[0].cost.perHour = options[0].cost.perHour / 2;
-    EXPECT_THAT(warningOn(scenario, "cheaper-option", options), HasSubstr("$508/month, 50% less"));
+    options[0].cost.perMonth = options[0].cost.perMonth / 2;
+    EXPECT_THAT(warningOn(scenario, "cheaper-option", options),
+                AllOf(HasSubstr("50% less"), HasSubstr("$508 a month")));
 }
 
 TEST(Warnings, PointOutTheNearestOptionWhenNothingMeetsTheTarget) {
