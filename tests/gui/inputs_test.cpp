@@ -56,7 +56,7 @@ TEST_F(Inputs, DraggingThePeakSliderIsOneStepThatEverythingFollows) {
     EXPECT_NEAR(scenario().traffic.average.value, 100'000 * 116 / 500.0, 1e-6);
     EXPECT_EQ(gpuMarker(chartOf("latencyChart")).x, 100'000);
     EXPECT_EQ(chartOf("throughputChart").guides.at(0).at, 100'000);
-    EXPECT_THAT(textOf("fact3", "gpuCard"), HasSubstr("600 vCPU")); // 100,000/s at 6 ms each.
+    EXPECT_THAT(textOf("fact2", "gpuCard"), HasSubstr("600 vCPU")); // 100,000/s at 6 ms each.
 
     EXPECT_EQ(window->document().undoStack().count(), 1);
     QTest::keyClick(&slider, Qt::Key_Z, Qt::ControlModifier);

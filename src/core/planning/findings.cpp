@@ -16,7 +16,7 @@ constexpr double idleGpuLoad = 0.1;
 constexpr double precariousLoad = 0.92;
 constexpr double noticeableLinkLoad = 0.25;
 constexpr double worthwhileSaving = 0.03;
-constexpr int manyMachines = 50;
+constexpr int manyMachines = 30;
 constexpr int fewVcpus = 4;
 constexpr std::chrono::months priceShelfLife{6};
 
