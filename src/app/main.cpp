@@ -59,6 +59,7 @@ int main(int argc, char** argv) {
     Recovery recovery(window.document());
     QTimer::singleShot(0, &window, [&] {
         loadOwnCatalog(window.document(), &window);
+        window.models().loadKept();
         recovery.offerLostWork(&window, builtinCatalog());
         window.files().openFiles(files);
     });

@@ -25,7 +25,7 @@ TEST_F(Files, AProfileLoadsFromTheMenuAndIsUndone) {
     awaitAnswer();
     EXPECT_EQ(child<QComboBox>("model").currentText(), "Detector <b>v2</b>");
     EXPECT_EQ(textOf("basis", "gpuCard"), "measured");
-    EXPECT_NEAR(chartOf("throughputChart").markers.back().y, 1600, 1); // 32 in 4 + 0.5 x 32 ms.
+    EXPECT_EQ(scenario().model.timings.at(0).curve.time(32), milliseconds(20)); // 4 + 0.5 x 32 ms.
     window->document().undoStack().undo();
     EXPECT_EQ(scenario(), referenceScenario());
 }
@@ -68,7 +68,7 @@ TEST_F(Files, AScenarioIsSavedWithItsModelAndReopened) {
     EXPECT_TRUE(window->windowTitle().startsWith("mine.json"));
 
     trigger("newAction");
-    EXPECT_EQ(scenario(), referenceScenario());
+    EXPECT_TRUE(isBuiltin(scenario().model));
     auto& recent = child<QMenu>("recentMenu");
     emit recent.aboutToShow();
     recent.actions().at(0)->trigger();

@@ -34,7 +34,8 @@ protected:
     }
 
     [[nodiscard]] std::string shownText() const {
-        return (part<QLabel>("finding").text() + part<QTextBrowser>("details").toPlainText()).toStdString();
+        QString shown = part<QLabel>("finding").text() + part<QTextBrowser>("details").toPlainText();
+        return shown.replace(QChar::Nbsp, u' ').remove(u'\u2060').toStdString();
     }
 };
 

@@ -1,5 +1,6 @@
 #include "windowtest.h"
 
+#include "app/profile/timinggrid.h"
 #include "io/builtin/builtin.h"
 #include "io/files/files.h"
 #include "io/profile/profilefile.h"
@@ -7,10 +8,12 @@
 #include "support/fixtures.h"
 #include "support/profiles.h"
 
+#include <QApplication>
+#include <QClipboard>
 #include <QDialog>
+#include <QLineEdit>
 #include <QListWidget>
 #include <QMessageBox>
-#include <QPlainTextEdit>
 #include <QPushButton>
 #include <QTest>
 
@@ -63,21 +66,70 @@ TEST_F(ProfileDialogTest, ANewProfileNeedsOnlyItsWork) {
     EXPECT_EQ(scenario().model.id, "resnet50");
 }
 
-TEST_F(ProfileDialogTest, PlotsATableAsItIsTypedAndRefusesABadLine) {
+TEST_F(ProfileDialogTest, PlotsAPastedTableAndRefusesABadRow) {
     inDialog("newProfileAction", [&] {
         dialogChild<QPushButton>("addTiming").click();
-        auto& points = dialogChild<QPlainTextEdit>("points");
-        points.setPlainText("1 3\nfast");
+        auto& grid = dialogChild<TimingGrid>("points");
+        const auto paste = [&grid](const QString& text) {
+            QApplication::clipboard()->setText(text);
+            grid.actions().at(1)->trigger();
+        };
+        paste("1 3\nfast");
         EXPECT_THAT(textOf("problem"), HasSubstr("\"fast\" is not a batch size"));
-        qobject_cast<QDialog*>(points.window())->accept();
-        EXPECT_TRUE(points.window()->isVisible());
-        points.setPlainText("1, 3\n\n5\t7,5 ms\n");
+        qobject_cast<QDialog*>(grid.window())->accept();
+        EXPECT_TRUE(grid.window()->isVisible());
+        paste("Batch\tTime (ms)\r\n1\t3\r\n5\t7,5 ms\r\n");
         EXPECT_DOUBLE_EQ(plottedMs(3), 5.25);
     });
     ASSERT_EQ(scenario().model.timings.size(), 1U);
     EXPECT_EQ(scenario().model.timings[0].device, "t4");
     EXPECT_EQ(scenario().model.timings[0].curve,
               BatchCurve::fromPoints({{1, milliseconds(3)}, {5, milliseconds(7.5)}}));
+}
+
+TEST_F(ProfileDialogTest, TheGridGrowsAsItIsTypedInAndTheLastCellCounts) {
+    inDialog("newProfileAction", [&] {
+        dialogChild<QPushButton>("addTiming").click();
+        auto& grid = dialogChild<TimingGrid>("points");
+        for (const QChar key : QString("1\n3\n2\n4\n4\n6\n8\n9\n16\n15")) {
+            QTest::keyClick(grid.window()->focusWidget(), key == u'\n' ? '\r' : key.toLatin1());
+            QApplication::processEvents();
+        }
+    });
+    const std::vector<BatchPoint> points = scenario().model.timings.at(0).curve.points();
+    ASSERT_EQ(points.size(), 5U);
+    EXPECT_EQ(points.back(), (BatchPoint{16, milliseconds(15)}));
+}
+
+TEST(PastedTimings, AreSplitIntoCells) {
+    const struct {
+        const char* text;
+        bool mayBeCsv;
+        TypedTable table;
+    } cases[] = {
+        {"1\t2,1\n1 024\t900\n", true, {{"1", "2,1"}, {"1 024", "900"}}},
+        {"batch,latency_ms\n8,10.4", true, {{"8", "10.4"}}},
+        {"8;10,4\n\n16, 20\n32   44 ms", true, {{"8", "10,4"}, {"16", "20"}, {"32", "44 ms"}}},
+        {"2,1\n10,4", false, {{"2,1", ""}, {"10,4", ""}}},
+        {"batch\ttime (s)\n8\t0.01", true, {{"batch", "time (s)"}, {"8", "0.01"}}},
+        {"8\t770\t10.4", true, {{"8", "770\t10.4"}}},
+        {" \n", true, {}},
+    };
+    for (const auto& row : cases)
+        EXPECT_EQ(pastedTable(row.text, row.mayBeCsv), row.table) << row.text;
+}
+
+TEST(PastedTimings, AThirdColumnIsNeverReadAsThousands) {
+    const TimingDraft draft{.table = pastedTable("8\t12\t640", true)};
+    EXPECT_THROW(static_cast<void>(draft.finished()), InputError);
+}
+
+TEST_F(ProfileDialogTest, EmptyBoxesShowTheirUnit) {
+    expectDialog([&](QDialog& dialog) {
+        EXPECT_TRUE(dialogChild<QWidget>("work").findChild<QLineEdit*>()->placeholderText().contains("GFLOP"));
+        EXPECT_LE(dialog.minimumSizeHint().width(), 1024);
+    });
+    trigger("newProfileAction");
 }
 
 TEST_F(ProfileDialogTest, LookingChangesNothing) {

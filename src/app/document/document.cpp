@@ -1,6 +1,7 @@
 #include "app/document/document.h"
 
 #include "app/widgets/qttext.h"
+#include "core/scenario/ownmodel.h"
 #include "io/catalog/carry.h"
 #include "io/scenario/checks.h"
 #include "io/scenario/scenariofile.h"
@@ -23,15 +24,26 @@ QByteArray digestOfFile(const QString& path) {
 
 class Document::EditScenario final : public QUndoCommand {
 public:
-    EditScenario(Document& document, const QString& text, Scenario after)
+    EditScenario(Document& document, const QString& text, Scenario after, bool bringsOwnModel = false)
         : QUndoCommand(text),
           m_document(document),
           m_before(document.m_scenario),
           m_after(std::move(after)),
-          m_gesture(document.m_gesture) {}
+          m_gesture(document.m_gesture),
+          m_leavesExample(bringsOwnModel && !document.m_hasOwnModel) {}
 
-    void undo() override { m_document.show(m_before); }
-    void redo() override { m_document.show(m_after); }
+    void undo() override {
+        if (m_leavesExample)
+            m_document.m_hasOwnModel = false;
+        m_document.show(m_before);
+    }
+
+    void redo() override {
+        if (m_leavesExample)
+            m_document.m_hasOwnModel = true;
+        m_document.show(m_after);
+    }
+
     [[nodiscard]] int id() const override { return m_gesture; }
 
     bool mergeWith(const QUndoCommand* other) override {
@@ -47,6 +59,7 @@ private:
     Scenario m_before;
     Scenario m_after;
     int m_gesture;
+    bool m_leavesExample;
 };
 
 Document::Document(Scenario scenario, const Catalog& base, QObject* parent)
@@ -88,7 +101,26 @@ void Document::editInGesture(const QString& text, const Change& change) {
         m_undoStack.push(new EditScenario(*this, text, std::move(next)));
 }
 
+void Document::markAsExample() {
+    m_example = m_scenario;
+    m_hasOwnModel = false;
+}
+
+Scenario Document::ownScenario() const {
+    return m_example && !m_hasOwnModel ? withoutExample(m_scenario, *m_example) : m_scenario;
+}
+
+void Document::editAsOwn(const QString& text, const Change& change) {
+    Scenario next = ownScenario();
+    change(next);
+    endGesture();
+    if (next != m_scenario)
+        m_undoStack.push(new EditScenario(*this, text, std::move(next), true));
+    endGesture();
+}
+
 void Document::reset(Scenario scenario, const QString& path) {
+    m_example.reset();
     m_path = path;
     m_fileDigest = digestOfFile(path);
     m_undoStack.clear();
@@ -100,6 +132,7 @@ void Document::reset(Scenario scenario, const QString& path) {
 void Document::saveAs(const QString& path) {
     checkScenario(m_scenario, catalog()); // Undo can bring back the name of a machine that has been removed since.
     saveScenario(scenarioToSave(), toPath(path));
+    m_example.reset();
     m_path = path;
     m_fileDigest = digestOfFile(path);
     m_undoStack.setClean();

@@ -41,6 +41,13 @@ public:
     void editInGesture(const QString& text, const Change& change);
     void endGesture() { ++m_gesture; }
 
+    /// Says that the scenario is an example, whose settings a model of the user's own should not inherit.
+    void markAsExample();
+    /// Returns the scenario without what it still owes to an example.
+    [[nodiscard]] Scenario ownScenario() const;
+    /// Like edit(), for a change that brings in the user's own model. It starts from ownScenario().
+    void editAsOwn(const QString& text, const Change& change);
+
     /// Starts afresh, with no history. `path` is empty for a scenario that has no file yet.
     void reset(Scenario scenario, const QString& path = {});
     /// Throws InputError.
@@ -69,6 +76,8 @@ private:
     void show(Scenario scenario);
 
     Scenario m_scenario;
+    std::optional<Scenario> m_example; ///< The example as it was opened, until the scenario is saved.
+    bool m_hasOwnModel = false;        ///< Undo takes this back too.
     CatalogChanges m_ownChanges;
     CatalogShelf m_shelf;
     const Catalog* m_ownCatalog;

@@ -1,5 +1,6 @@
 #include "app/hardware/blockview.h"
 
+#include "app/widgets/nobreaks.h"
 #include "app/widgets/qttext.h"
 #include "app/widgets/theme.h"
 #include "charts/theme.h"
@@ -15,7 +16,7 @@ namespace inferplan {
 namespace {
 
 QString escapedHtml(const std::string& text) {
-    return toQt(text).toHtmlEscaped();
+    return withUnbrokenUnits(toQt(text)).toHtmlEscaped();
 }
 
 QString paragraphHtml(const Paragraph& paragraph, const QPalette& palette) {

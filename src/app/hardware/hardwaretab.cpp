@@ -1,6 +1,7 @@
 #include "app/hardware/hardwaretab.h"
 
 #include "app/widgets/dialogs.h"
+#include "app/widgets/nobreaks.h"
 #include "app/widgets/qttext.h"
 #include "io/builtin/builtin.h"
 #include "io/import/importfile.h"
@@ -133,7 +134,7 @@ void HardwareTab::showLaunchControls(const ExplainedPlan& plan) {
 }
 
 void HardwareTab::showSection(Section section) {
-    m_ui->finding->setText(toQt(std::get<Paragraph>(section.blocks.front()).text));
+    m_ui->finding->setText(withUnbrokenUnits(toQt(std::get<Paragraph>(section.blocks.front()).text)));
     section.blocks.erase(section.blocks.begin());
     const auto chart =
         std::ranges::find_if(section.blocks, [](const Block& block) { return std::holds_alternative<Chart>(block); });

@@ -1,5 +1,6 @@
 #include "app/import/importdialog.h"
 
+#include "app/widgets/nobreaks.h"
 #include "app/widgets/qttext.h"
 #include "io/benchmarks/fields.h"
 #include "present/format.h"
@@ -15,7 +16,7 @@ namespace inferplan {
 namespace {
 
 QLabel* plainLabel(const QString& text) {
-    auto* label = new QLabel(text);
+    auto* label = new QLabel(withUnbrokenUnits(text));
     label->setTextFormat(Qt::PlainText);
     label->setWordWrap(true);
     return label;
@@ -68,11 +69,13 @@ Choices devicesFor(std::optional<Side> side, const Catalog& catalog) {
 
 } // namespace
 
-ImportDialog::ImportDialog(std::vector<ImportItem> items, Scenario current, const Catalog& catalog, QWidget* parent)
+ImportDialog::ImportDialog(std::vector<ImportItem> items, Scenario current, Scenario own, const Catalog& catalog,
+                           QWidget* parent)
     : QDialog(parent),
       m_ui(std::make_unique<Ui::ImportDialog>()),
       m_items(std::move(items)),
       m_current(std::move(current)),
+      m_own(std::move(own)),
       m_catalog(catalog) {
     m_ui->setupUi(this);
     m_ui->buttons->button(QDialogButtonBox::Ok)->setText(tr("&Import"));
@@ -189,6 +192,8 @@ void ImportDialog::propose(const std::vector<Imported>& files) {
                 m_choices.details.batches.push_back(*batch);
         }
         m_import = combineImports(files, m_choices, m_current, m_catalog);
+        if (bringsNewModel() && m_own != m_current)
+            m_import = combineImports(files, m_choices, m_own, m_catalog);
         m_preview = previewOf(m_import.summary, m_import.summary.batching.value_or(m_current.batching).maxBatch);
         askForDetails();
     } catch (const InputError& error) {
@@ -313,11 +318,11 @@ void ImportDialog::showPreview() {
     m_ui->secondChart->setVisible(charts.size() > 1);
     m_ui->pictures->setVisible(!charts.empty() || awaitsAnswer);
 
-    m_ui->notes->setText(toQt(joined(m_preview.notes, "\n\n")));
+    m_ui->notes->setText(withUnbrokenUnits(toQt(joined(m_preview.notes, "\n\n"))));
     m_ui->notes->setVisible(!m_preview.notes.empty());
     m_ui->problem->setText(toQt(m_problem));
     m_ui->problem->setVisible(!m_problem.empty());
-    m_ui->planWith->setText(tr("Plan with %1").arg(toQt(m_preview.plannableSetups).replace(u'&', "&&")));
+    m_ui->planWith->setText(tr("Plan with %1").arg(menuText(toQt(m_preview.plannableSetups))));
     m_ui->planWith->setVisible(!m_preview.plannableSetups.empty());
     m_ui->buttons->button(QDialogButtonBox::Ok)->setEnabled(m_import.scenario.has_value());
 }

@@ -18,12 +18,16 @@ class ImportDialog : public QDialog {
     Q_OBJECT
 
 public:
-    /// The catalog must outlive the dialog.
-    ImportDialog(std::vector<ImportItem> items, Scenario current, const Catalog& catalog, QWidget* parent);
+    /// A new model goes into `own`, and anything else into `current`. The catalog must outlive the dialog.
+    ImportDialog(std::vector<ImportItem> items, Scenario current, Scenario own, const Catalog& catalog,
+                 QWidget* parent);
     ~ImportDialog() override;
 
     /// The scenario with the files applied. Empty while a question is open.
     [[nodiscard]] const std::optional<Scenario>& imported() const { return m_import.scenario; }
+    [[nodiscard]] bool bringsNewModel() const { return m_import.model && !addsTimings(); }
+    /// Whether the files only add timings to the scenario's model.
+    [[nodiscard]] bool addsTimings() const { return m_import.hasOnlyTimings && m_choices.timedModel; }
 
 protected:
     void keyPressEvent(QKeyEvent* event) override;
@@ -43,6 +47,7 @@ private:
     std::unique_ptr<Ui::ImportDialog> m_ui;
     std::vector<ImportItem> m_items;
     Scenario m_current;
+    Scenario m_own;
     const Catalog& m_catalog;
     ImportChoices m_choices;
     std::optional<bool> m_ofCurrentModel;      ///< It is empty until the user says whose the timings are.

@@ -72,11 +72,22 @@ bool Importer::importItems(std::vector<ImportItem> items) {
     }
     if (const std::optional<bool> taken = items.size() == 1 ? takeAtOnce(items.front()) : std::nullopt)
         return *taken;
+    return importWithPreview(std::move(items));
+}
 
-    ImportDialog dialog(std::move(items), m_document.scenario(), m_document.catalog(), m_window);
+bool Importer::importWithPreview(std::vector<ImportItem> items) {
+    ImportDialog dialog(std::move(items), m_document.scenario(), m_document.ownScenario(), m_document.catalog(),
+                        m_window);
     if (dialog.exec() != QDialog::Accepted || !dialog.imported())
         return false;
-    m_document.edit(tr("Import"), [&dialog](Scenario& edited) { edited = *dialog.imported(); });
+    const ModelProfile earlier = m_document.scenario().model;
+    const auto take = [&dialog](Scenario& edited) { edited = *dialog.imported(); };
+    if (dialog.bringsNewModel())
+        m_document.editAsOwn(tr("Import"), take);
+    else
+        m_document.edit(tr("Import"), take);
+    if (dialog.bringsNewModel() || dialog.addsTimings())
+        emit modelImported(dialog.addsTimings() ? &earlier : nullptr);
     return true;
 }
 
@@ -84,12 +95,13 @@ std::optional<bool> Importer::takeAtOnce(const ImportItem& item) {
     if (!item.imported)
         return std::nullopt;
     if (const auto* profile = item.imported->as<ModelProfile>()) {
-        m_document.edit(tr("Load Model"), [profile](Scenario& scenario) { setModel(scenario, *profile); });
+        m_document.editAsOwn(tr("Load Model"), [profile](Scenario& scenario) { setModel(scenario, *profile); });
+        emit modelImported(nullptr);
     } else if (const auto* model = item.imported->as<LanguageModel>()) {
         m_document.edit(tr("Load Language Model"), [model](Scenario& scenario) { scenario.languageModel = *model; });
         emit languageModelLoaded();
     } else if (const auto* whole = item.imported->as<Scenario>(); whole && item.pasted) {
-        m_document.edit(tr("Paste Scenario"), [whole](Scenario& scenario) { scenario = *whole; });
+        m_document.editAsOwn(tr("Paste Scenario"), [whole](Scenario& scenario) { scenario = *whole; });
     } else if (whole) {
         bool opened = false;
         attempt(m_window, tr("Open"), [&] { opened = m_openScenario(*whole, QFile::decodeName(item.origin.c_str())); });

@@ -31,9 +31,12 @@ public:
 
 signals:
     void languageModelLoaded();
+    /// The document has the model by now. `earlier` is null, unless timings were added to that model.
+    void modelImported(const inferplan::ModelProfile* earlier);
 
 private:
     bool importItems(std::vector<ImportItem> items);
+    bool importWithPreview(std::vector<ImportItem> items);
     /// Empty when the item needs a preview.
     std::optional<bool> takeAtOnce(const ImportItem& item);
 

@@ -1,21 +1,23 @@
 #include "app/inputs/inputpanel.h"
 
 #include "app/inputs/questioninputs.h"
+#include "app/models/modellist.h"
 #include "app/planning/planservice.h"
+#include "app/widgets/dialogs.h"
 #include "app/widgets/wheelguard.h"
-#include "core/scenario/edits.h"
 #include "ui_inputpanel.h"
 
 #include <QMenu>
 
 namespace inferplan {
 
-InputPanel::InputPanel(PlanService& plans, QMenu* modelMenu, QWidget* parent)
+InputPanel::InputPanel(PlanService& plans, ModelList& models, QMenu* modelMenu, QWidget* parent)
     : QWidget(parent),
       m_ui(std::make_unique<Ui::InputPanel>()),
       m_plans(plans),
       m_binder(plans.document()),
-      m_choices(plans.document()) {
+      m_choices(plans.document()),
+      m_models(models) {
     m_ui->setupUi(this);
     m_ui->modelMenu->setMenu(modelMenu);
     connect(m_ui->modelMenu, &QToolButton::clicked, modelMenu->actions().constFirst(), &QAction::trigger);
@@ -92,14 +94,13 @@ void InputPanel::showSectionsFor(GoalKind question) {
 }
 
 void InputPanel::bindModel() {
-    m_binder.onShow([this](const Scenario& s) { m_models.setCurrent(s.model); });
-    m_binder.choice(
-        m_ui->model, tr("Change model"), [this](const Scenario& /*s*/) { return m_models.choices(); },
-        [this](const Scenario& /*s*/) { return m_models.currentId(); },
-        [this](Scenario& s, const std::string& id) {
-            if (id != m_models.currentId())
-                setModel(s, m_models.model(id));
-        });
+    const auto showModels = [this] { m_ui->model->showChoices(m_models.choices(), m_models.currentId()); };
+    m_binder.onShow([showModels](const Scenario& /*s*/) { showModels(); });
+    connect(&m_models, &ModelList::changed, this, showModels);
+    connect(m_ui->model, &ChoiceBox::chosen, this, [this, showModels](const std::string& id) {
+        if (!attempt(this, tr("Change Model"), [&] { m_models.choose(id); }))
+            showModels();
+    });
     m_binder.onShow([this](const Scenario& s) { m_ui->modelFold->setSummary(toQt(s.model.name)); });
 }
 

@@ -2,7 +2,6 @@
 
 #include "app/inputs/binder.h"
 #include "app/inputs/choices.h"
-#include "app/inputs/modelchoices.h"
 
 #include <QWidget>
 
@@ -17,6 +16,7 @@ class InputPanel;
 }
 
 class FoldButton;
+class ModelList;
 class PlanService;
 class ValueSlider;
 
@@ -26,7 +26,7 @@ class InputPanel : public QWidget {
 
 public:
     /// `modelMenu` holds the ways to bring in a model of one's own. The first loads a file.
-    InputPanel(PlanService& plans, QMenu* modelMenu, QWidget* parent = nullptr);
+    InputPanel(PlanService& plans, ModelList& models, QMenu* modelMenu, QWidget* parent = nullptr);
     ~InputPanel() override;
 
 private:
@@ -63,7 +63,7 @@ private:
     PlanService& m_plans;
     Binder m_binder;
     MarketChoices m_choices;
-    ModelChoices m_models;
+    ModelList& m_models;
     std::map<Side, Runtime> m_defaultRuntimes{{Side::Cpu, Runtime::OpenVino}, {Side::Gpu, Runtime::TensorRt}};
 };
 

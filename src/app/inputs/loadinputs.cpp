@@ -20,9 +20,9 @@ QString peakLabelText(const Scenario& scenario) {
     if (scenario.traffic.pattern.shape == Shape::Cameras)
         return InputPanel::tr("&Peak (fps)");
     constexpr qsizetype maxLetters = 10; // A longer name would push the box out of the panel.
-    QString items = toQt(plural(scenario.model.item));
+    const QString items = toQt(plural(scenario.model.item));
     return items.size() > maxLetters ? InputPanel::tr("&Peak (items/s)")
-                                     : InputPanel::tr("&Peak (%1/s)").arg(items.replace(u'&', "&&"));
+                                     : InputPanel::tr("&Peak (%1/s)").arg(menuText(items));
 }
 
 } // namespace

@@ -6,6 +6,7 @@
 #include "app/planning/planservice.h"
 #include "core/planning/edits.h"
 #include "core/planning/job.h"
+#include "core/scenario/ownmodel.h"
 #include "core/units/currencysign.h"
 #include "ui_inputpanel.h"
 
@@ -17,6 +18,17 @@ QString sideSummary(const SideChoice& choice) {
     if (choice.count)
         type = QString("%1 × %2").arg(QString::number(*choice.count), type);
     return choice.precision ? type + ", " + toQt(displayName(*choice.precision)) : type;
+}
+
+QString preprocessingSummary(const Scenario& scenario) {
+    if (preparationTime(scenario) == Seconds{})
+        return InputPanel::tr("none");
+    QString time = toQt(formatTime(preparationTime(scenario)));
+    if (assumesPreprocessingTime(scenario))
+        time = InputPanel::tr("%1 (assumed)").arg(time);
+    const Preprocessing& preprocessing = scenario.preprocessing;
+    const bool hasType = preprocessing.placement == Placement::Gateway && preprocessing.gateway != anyChoice;
+    return time + ", " + toQt(hasType ? preprocessing.gateway : displayName(preprocessing.placement));
 }
 
 } // namespace
@@ -112,10 +124,8 @@ void InputPanel::bindPreprocessing() {
         const bool mayUseServers = s.preprocessing.placement != Placement::SameMachine;
         m_ui->gateway->setEnabled(mayUseServers);
         m_ui->gatewayCount->setEnabled(mayUseServers);
-        m_ui->preprocessingFold->setSummary(
-            preparationTime(s) == Seconds{}
-                ? tr("none")
-                : toQt(formatTime(preparationTime(s)) + ", " + displayName(s.preprocessing.placement)));
+        m_ui->assumedTime->setVisible(assumesPreprocessingTime(s));
+        m_ui->preprocessingFold->setSummary(preprocessingSummary(s));
     });
 }
 

@@ -12,6 +12,7 @@
 #include "ui_profiledialog.h"
 
 #include <QKeyEvent>
+#include <QPushButton>
 #include <QRegularExpression>
 
 namespace inferplan {
@@ -211,8 +212,8 @@ void ProfileDialog::showCurve() {
             chart.emptyMessage = phrase("This device cannot run that precision in that runtime.");
         }
     } catch (const InputError&) {
-        // A line that is half typed should not make the curve blink. The foot of the dialog says what is wrong.
-        if (draft && !draft->table.isEmpty() && !m_ui->curveChart->chart().series.empty())
+        // A row that is half typed should not make the curve blink. The foot of the dialog says what is wrong.
+        if (draft && !draft->table.empty() && !m_ui->curveChart->chart().series.empty())
             return;
     }
     const bool plottable = service && service->curve.time(1) >= limits::minTime;
@@ -223,8 +224,7 @@ void ProfileDialog::showCurve() {
 }
 
 void ProfileDialog::accept() {
-    if (auto* box = qobject_cast<QAbstractSpinBox*>(focusWidget()))
-        emit box->editingFinished();
+    m_ui->buttons->button(QDialogButtonBox::Ok)->setFocus(); // A box or a cell commits its text as it loses the focus.
     if (m_ui->problem->text().isEmpty())
         QDialog::accept();
     else

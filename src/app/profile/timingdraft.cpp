@@ -8,42 +8,75 @@
 #include <QLocale>
 #include <QRegularExpression>
 
+#include <algorithm>
+#include <cmath>
+
 namespace inferplan {
 namespace {
 
-QString typedTable(const BatchCurve& curve) {
-    QStringList lines;
+TypedTable typedTable(const BatchCurve& curve) {
+    TypedTable table;
+    table.reserve(curve.points().size());
     for (const BatchPoint& point : curve.points())
-        lines.append(QString("%1\t%2").arg(point.batch).arg(inMilliseconds(point.time), 0, 'g', 10));
-    return lines.join(u'\n');
+        table.push_back({QString::number(point.batch), QString::number(inMilliseconds(point.time), 'g', 10)});
+    return table;
 }
 
-std::optional<BatchPoint> typedPoint(const QString& line) {
-    static const QRegularExpression pair(R"(^(\d+)\s*[\s,;:]\s*([^\s;]+?)\s*(ms)?$)");
-    const QRegularExpressionMatch match = pair.match(line);
-    const int batch = match.captured(1).toInt();
-    const Seconds time = milliseconds(parseTypedNumber(match.captured(2), QLocale()).value_or(0));
-    if (batch < 1 || batch > limits::maxTimedBatch || time < limits::minTime || time > limits::maxTime)
-        return std::nullopt;
-    return BatchPoint{batch, time};
+BatchPoint typedPoint(const TypedRow& row) {
+    const double batch = parseTypedNumber(row.batch, QLocale()).value_or(0);
+    if (row.batch.isEmpty())
+        throw InputError(phrase("The time {} needs its batch size.", inQuotes(row.time.toStdString())));
+    if (batch < 1 || batch > limits::maxTimedBatch || batch != std::floor(batch))
+        throw InputError(phrase("{} is not a batch size, such as 8.", inQuotes(row.batch.toStdString())));
+    if (row.time.isEmpty())
+        throw InputError(phrase("The batch of {} needs its time.", batch));
+    static const QRegularExpression whiteSpace("[ \t]"); // It may part two columns, and not thousands.
+    const QString digits = row.time.endsWith("ms") ? row.time.chopped(2) : row.time;
+    const Seconds time = milliseconds(parseTypedNumber(digits, QLocale()).value_or(0));
+    if (time < limits::minTime || time > limits::maxTime || digits.trimmed().contains(whiteSpace))
+        throw InputError(phrase("{} is not a time in ms, such as 12.5.", inQuotes(row.time.toStdString())));
+    return {static_cast<int>(batch), time};
 }
 
-BatchCurve curveOfTypedTable(const QString& table) {
-    std::vector<BatchPoint> points;
-    for (const QString& typed : table.split(u'\n')) {
-        const QString line = typed.trimmed();
-        if (const auto point = typedPoint(line))
-            points.push_back(*point);
-        else if (!line.isEmpty())
-            throw InputError(
-                phrase("{} is not a batch size and its time in ms, such as 8 12.5.", inQuotes(line.toStdString())));
-    }
-    if (points.empty())
-        throw InputError(phrase("Type a batch size and its time in ms, such as 8 12.5, or remove the timing."));
+BatchCurve curveOfTypedTable(const TypedTable& table) {
+    if (table.empty())
+        throw InputError(phrase("Type or paste batch sizes and their times, or remove the timing."));
+    std::vector<BatchPoint> points(table.size());
+    std::ranges::transform(table, points.begin(), typedPoint);
     return BatchCurve::fromPoints(std::move(points));
 }
 
+/// Further columns stay in the time's cell, where they are refused, since any of them could be the time.
+TypedRow pastedRow(const QString& line, bool mayBeCsv) {
+    static const QRegularExpression betweenCells(R"([\t;|:]|,? +(?=\d))");
+    const QRegularExpressionMatch gap = betweenCells.match(line);
+    qsizetype end = line.indexOf(u'\t');
+    if (end < 0)
+        end = gap.hasMatch() ? gap.capturedStart() : (mayBeCsv ? line.indexOf(u',') : -1);
+    return end < 0 ? TypedRow{line.trimmed(), {}} : TypedRow{line.left(end).trimmed(), line.mid(end + 1).trimmed()};
+}
+
+/// Headings that name another unit than milliseconds are kept, so that the table is refused and not misread.
+bool isSkippedHeading(const QString& line) {
+    static const QRegularExpression startsWithWord(R"(^\W*\p{L})");
+    static const QRegularExpression otherUnit(
+        R"((?<!\p{L})(s|secs?|seconds?|[uµμn]s(ec)?|microseconds?|fps|qps|throughput)(?!\p{L}))",
+        QRegularExpression::CaseInsensitiveOption);
+    return line.contains(startsWithWord) && !line.contains(otherUnit);
+}
+
 } // namespace
+
+TypedTable pastedTable(const QString& text, bool mayBeCsv) {
+    static const QRegularExpression lineEnds("[\r\n]+");
+    QStringList lines = text.split(lineEnds);
+    lines.removeIf([](const QString& line) { return line.trimmed().isEmpty(); });
+    if (!lines.isEmpty() && isSkippedHeading(lines.front()))
+        lines.removeFirst();
+    TypedTable table(lines.size());
+    std::ranges::transform(lines, table.begin(), [mayBeCsv](const QString& line) { return pastedRow(line, mayBeCsv); });
+    return table;
+}
 
 TimingDraft TimingDraft::of(const Timing& timing) {
     const BatchCurve& curve = timing.curve;
@@ -54,7 +87,7 @@ Timing TimingDraft::finished() const {
     Timing result = timing;
     if (!isTable)
         result.curve = BatchCurve::fromLine(line, knownUpTo);
-    else if (table.isEmpty() || table != typedTable(timing.curve)) // An untouched table keeps every digit.
+    else if (table.empty() || table != typedTable(timing.curve)) // An untouched table keeps every digit.
         result.curve = curveOfTypedTable(table);
     return result;
 }

@@ -98,8 +98,8 @@ void TimingEditor::connectTimes() {
     m_ui->knownUpTo->setBounds({1, limits::maxTimedBatch, true});
     connect(m_ui->tableForm, &QRadioButton::clicked, this, [this] { changeTimes([&] { m_draft.isTable = true; }); });
     connect(m_ui->lineForm, &QRadioButton::clicked, this, [this] { changeTimes([&] { m_draft.isTable = false; }); });
-    connect(m_ui->points, &QPlainTextEdit::textChanged, this,
-            [this] { changeTimes([&] { m_draft.table = m_ui->points->toPlainText(); }); });
+    connect(m_ui->points, &TimingGrid::edited, this,
+            [this] { changeTimes([&] { m_draft.table = m_ui->points->typedRows(); }); });
     connect(m_ui->fixedTime, &NumberBox::edited, this,
             [this](std::optional<double> ms) { changeTimes([&] { m_draft.line.fixed = milliseconds(*ms); }); });
     connect(m_ui->itemTime, &NumberBox::edited, this,
@@ -116,6 +116,7 @@ void TimingEditor::useCatalog(const Catalog& catalog) {
 }
 
 void TimingEditor::focusTimes() {
+    m_ui->points->setCurrentCell(0, 0);
     m_ui->points->setFocus();
 }
 
@@ -175,10 +176,7 @@ void TimingEditor::showFields() {
         m_ui->timingSource->setText(toQt(timing.source));
         m_ui->timingSource->home(false);
     }
-    if (m_ui->points->toPlainText() != m_draft.table) {
-        const QSignalBlocker blocker(m_ui->points);
-        m_ui->points->setPlainText(m_draft.table);
-    }
+    m_ui->points->showRows(m_draft.table);
 }
 
 } // namespace inferplan

@@ -136,6 +136,8 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption* option, 
                             const QWidget* widget) const {
     if (const auto* header = qstyleoption_cast<const QStyleOptionHeader*>(option); header && element == CE_Header) {
         paintFlatHeader(*painter, *header);
+    } else if (element == CE_ToolBar) {
+        painter->fillRect(QRect(option->rect.bottomLeft(), option->rect.bottomRight()), borderColor(option->palette));
     } else if (element != CE_TabBarTabShape) {
         QProxyStyle::drawControl(element, option, painter, widget);
     } else if (option->state.testAnyFlags(State_Selected | State_MouseOver)) {

@@ -1,5 +1,6 @@
 #include "app/widgets/foldbutton.h"
 
+#include "app/widgets/qttext.h"
 #include "app/widgets/theme.h"
 
 #include <QPainter>
@@ -28,6 +29,7 @@ void FoldButton::setSummary(const QString& summary) {
     if (std::exchange(m_summary, summary) == summary)
         return;
     setAccessibleDescription(summary);
+    setToolTip(plainTooltip(summary));
     update();
 }
 
@@ -52,9 +54,12 @@ void FoldButton::paintEvent(QPaintEvent* /*event*/) {
     bold.setBold(true);
     const QRect words = rect().adjusted(18, 0, -2, 0);
     const int room = words.width() - QFontMetrics(bold).horizontalAdvance(text()) - 10;
+    QString summary = m_summary; // It loses whole phrases before it is cut within a word.
+    while (summary.contains(", ") && fontMetrics().horizontalAdvance(summary) > room)
+        summary.truncate(summary.lastIndexOf(", "));
     if (!isChecked())
         painter.drawText(words, Qt::AlignRight | Qt::AlignVCenter,
-                         fontMetrics().elidedText(m_summary, Qt::ElideRight, room));
+                         fontMetrics().elidedText(summary, Qt::ElideRight, room));
     painter.setFont(bold);
     painter.setPen(palette().color(QPalette::WindowText));
     painter.drawText(words, Qt::AlignLeft | Qt::AlignVCenter, text());

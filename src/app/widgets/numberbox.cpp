@@ -13,8 +13,10 @@
 namespace inferplan {
 namespace {
 
-QString boxDigits(double value) {
-    return toQt(formatNumber(value, 4)).remove(u',');
+/// Where the comma is the decimal mark, "1,500" would be read as 1.5, so a space stands between the thousands.
+QString boxDigits(double value, int digits, const QLocale& locale) {
+    QString text = toQt(formatNumber(value, digits));
+    return locale.decimalPoint() == "," ? text.replace(u',', QChar::Nbsp) : text;
 }
 
 } // namespace
@@ -86,6 +88,18 @@ bool NumberBox::event(QEvent* event) {
     return QAbstractSpinBox::event(event);
 }
 
+void NumberBox::focusInEvent(QFocusEvent* event) {
+    m_hasCursor = true;
+    showValue(m_value);
+    QAbstractSpinBox::focusInEvent(event);
+}
+
+void NumberBox::focusOutEvent(QFocusEvent* event) {
+    QAbstractSpinBox::focusOutEvent(event);
+    m_hasCursor = event->reason() == Qt::PopupFocusReason; // Its own menu can still cut and paste.
+    showValue(m_value);
+}
+
 QAbstractSpinBox::StepEnabled NumberBox::stepEnabled() const {
     StepEnabled enabled = StepNone;
     enabled.setFlag(StepUpEnabled, !m_value || *m_value < m_bounds.high);
@@ -109,11 +123,11 @@ void NumberBox::commit() {
     } else {
         const QString message =
             m_bounds.whole ? tr("Enter a whole number from %1 to %2.") : tr("Enter a number from %1 to %2.");
-        const QString high = (toQt(formatNumber(m_bounds.high, 6)) + u' ' + m_unit).trimmed();
+        const QString high = (boxDigits(m_bounds.high, 6, locale()) + u' ' + m_unit).trimmed();
         // Queued, since the key or the change of focus that ended the edit would hide the tip at once.
         QMetaObject::invokeMethod(
             this,
-            [this, tip = message.arg(toQt(formatNumber(m_bounds.low, 6)), high)] {
+            [this, tip = message.arg(boxDigits(m_bounds.low, 6, locale()), high)] {
                 QToolTip::showText(mapToGlobal(QPoint(0, height() / 2)), tip, this, {}, 4000);
             },
             Qt::QueuedConnection);
@@ -121,7 +135,10 @@ void NumberBox::commit() {
 }
 
 void NumberBox::showText() {
-    QString shown = m_value ? boxDigits(*m_value) : QString();
+    QString shown = m_value ? boxDigits(*m_value, 4, locale()) : QString();
+    // Separators would get in the way of editing: deleting the last digit of "10,000" would leave a decimal comma.
+    if (m_hasCursor)
+        shown.remove(u',').remove(QChar::Nbsp);
     if (m_value && !m_unit.isEmpty())
         shown += u' ' + m_unit;
     if (std::exchange(m_typing, false) || shown != text())

@@ -7,7 +7,7 @@
 namespace inferplan {
 
 /// A box for a number. Unlike QDoubleSpinBox, it never rounds or clamps the value that it is shown, and it says why it
-/// refuses one that is typed.
+/// refuses one that is typed. It separates the thousands, except while it has the focus.
 class NumberBox : public QAbstractSpinBox {
     Q_OBJECT
     Q_PROPERTY(QString unit MEMBER m_unit WRITE setUnit)
@@ -40,6 +40,8 @@ signals:
 
 protected:
     bool event(QEvent* event) override;
+    void focusInEvent(QFocusEvent* event) override;
+    void focusOutEvent(QFocusEvent* event) override;
     [[nodiscard]] StepEnabled stepEnabled() const override;
 
 private:
@@ -48,6 +50,7 @@ private:
 
     std::optional<double> m_value;
     bool m_typing = false;
+    bool m_hasCursor = false;
     Bounds m_bounds;
     QString m_unit;
     QString m_emptyText;

@@ -15,6 +15,11 @@ namespace inferplan {
     return QFile::encodeName(path).toStdString();
 }
 
+/// The text of a menu entry or a button that shows its ampersands.
+[[nodiscard]] inline QString menuText(QString text) {
+    return text.replace(u'&', "&&");
+}
+
 /// A tooltip that shows the text as it is, wrapped, whatever characters it holds.
 [[nodiscard]] inline QString plainTooltip(const QString& text) {
     return text.isEmpty() ? text : "<p style='white-space:pre-wrap'>" + text.toHtmlEscaped() + "</p>";

@@ -1,5 +1,6 @@
 #include "app/widgets/textlabel.h"
 
+#include "app/widgets/nobreaks.h"
 #include "app/widgets/theme.h"
 #include "charts/theme.h"
 #include "present/plan/cards.h"
@@ -50,7 +51,9 @@ void TextLabel::setTextAndAside(const QString& text, const QString& aside) {
     if (whole == m_text)
         return;
     m_text = whole;
-    m_asideStart = text.size();
+    m_unbroken = withUnbrokenUnits(text);
+    m_asideStart = m_unbroken.size();
+    m_unbroken += withUnbrokenUnits(whole.mid(text.size()));
     setAccessibleName(m_text);
     layOut();
 }
@@ -76,7 +79,7 @@ bool TextLabel::event(QEvent* event) {
     if (event->type() != QEvent::ToolTip)
         return QWidget::event(event);
     const QString tip = ((isCutShort() ? m_text : QString()) + "\n\n" + m_explanation).trimmed();
-    QToolTip::showText(static_cast<QHelpEvent*>(event)->globalPos(), widePlainTooltip(tip), this);
+    QToolTip::showText(static_cast<QHelpEvent*>(event)->globalPos(), widePlainTooltip(withUnbrokenUnits(tip)), this);
     return true;
 }
 
@@ -149,9 +152,10 @@ QFont TextLabel::fittedFont() const {
 void TextLabel::layOut() {
     m_layout.setFont(fittedFont());
     const QFontMetrics metrics(m_layout.font());
-    if (breakLines(m_text) > m_maxLines) {
+    if (breakLines(m_unbroken) > m_maxLines) {
         const int lastStart = m_layout.lineAt(m_maxLines - 1).textStart();
-        breakLines(m_text.left(lastStart) + metrics.elidedText(m_text.mid(lastStart), Qt::ElideRight, width() - 1));
+        breakLines(m_unbroken.left(lastStart) +
+                   metrics.elidedText(m_unbroken.mid(lastStart), Qt::ElideRight, width() - 1));
     }
     QSize hint(hugsText() ? metrics.horizontalAdvance(m_text) + 1 : 0,
                std::clamp(m_layout.lineCount(), 1, m_maxLines) * QFontMetrics(lookFont()).height());

@@ -38,7 +38,7 @@ public:
         return QFontMetrics(lookFont()).horizontalAdvance(text) + 2;
     }
     [[nodiscard]] int lineHeight() const { return QFontMetrics(lookFont()).height(); }
-    [[nodiscard]] bool isCutShort() const { return m_layout.text() != m_text; }
+    [[nodiscard]] bool isCutShort() const { return m_layout.text() != m_unbroken; }
 
     [[nodiscard]] QSize sizeHint() const override { return m_hint; }
     [[nodiscard]] QSize minimumSizeHint() const override { return m_hint; }
@@ -57,6 +57,7 @@ private:
     void layOut();
 
     QString m_text;
+    QString m_unbroken; ///< The text as it is laid out.
     qsizetype m_asideStart = 0;
     QString m_explanation;
     Look m_look = Look::Body;

@@ -3,6 +3,7 @@
 #include "app/document/document.h"
 #include "app/widgets/dialogs.h"
 #include "app/widgets/qttext.h"
+#include "core/scenario/edits.h"
 #include "io/builtin/builtin.h"
 #include "io/catalog/usercatalog.h"
 #include "io/files/files.h"
@@ -27,10 +28,6 @@ void rememberFile(const QString& path) {
     paths.removeAll(path);
     paths.prepend(path);
     settings.setValue(recentFilesKey, paths.mid(0, mostRecentFiles));
-}
-
-QString menuText(QString text) {
-    return text.replace(u'&', "&&");
 }
 
 } // namespace
@@ -79,8 +76,11 @@ void FileController::askToLoadTraffic() {
 }
 
 void FileController::startNew() {
-    if (mayDiscard())
-        m_document.reset(referenceScenario());
+    if (!mayDiscard())
+        return;
+    Scenario scenario = referenceScenario();
+    startAfresh(scenario);
+    m_document.reset(std::move(scenario));
 }
 
 bool FileController::save() {
@@ -141,8 +141,10 @@ void FileController::fillRecentMenu(QMenu& menu) {
 void FileController::fillExamplesMenu(QMenu& menu) {
     for (const BuiltinEntry& example : exampleScenarios()) {
         menu.addAction(menuText(toQt(example.name)), this, [this, id = example.id] {
-            if (mayDiscard())
-                m_document.reset(exampleScenario(id).value());
+            if (!mayDiscard())
+                return;
+            m_document.reset(exampleScenario(id).value());
+            m_document.markAsExample();
         });
     }
 }

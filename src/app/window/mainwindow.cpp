@@ -3,6 +3,7 @@
 #include "app/catalog/catalogtab.h"
 #include "app/export/deploymentmenu.h"
 #include "app/hardware/hardwaretab.h"
+#include "app/help/helpwindow.h"
 #include "app/inputs/inputpanel.h"
 #include "app/plantabs/optionstab.h"
 #include "app/plantabs/overviewtab.h"
@@ -10,6 +11,7 @@
 #include "app/profile/profileactions.h"
 #include "app/summary/summaryview.h"
 #include "app/traffic/traffictab.h"
+#include "app/widgets/textlabel.h"
 #include "app/window/tabhint.h"
 #include "app/window/thememenu.h"
 #include "core/version.h"
@@ -24,8 +26,8 @@
 #include <QScreen>
 #include <QScrollBar>
 #include <QSettings>
-#include <QStatusBar>
 #include <QTabBar>
+#include <QToolButton>
 
 namespace inferplan {
 
@@ -33,11 +35,15 @@ MainWindow::MainWindow(const Catalog& catalog, QWidget* parent)
     : QMainWindow(parent),
       m_ui(std::make_unique<Ui::MainWindow>()),
       m_document(referenceScenario(), catalog),
+      m_models(m_document),
       m_plans(m_document),
       m_files(m_document, this),
       m_reports(m_plans, this) {
     m_ui->setupUi(this);
+    m_document.markAsExample();
     addFileActions();
+    addModelActions();
+    addHelpActions();
     addEditActions();
     addViewActions();
     addPanels();
@@ -61,22 +67,31 @@ void MainWindow::addTabs() {
     connect(traffic, &TrafficTab::loadRequested, &m_files, &FileController::askToLoadTraffic);
     addTab(traffic, tr("Traffic"));
     auto* hardware = new HardwareTab(m_plans);
-    connect(&m_files.importer(), &Importer::languageModelLoaded, hardware, [this, hardware] {
-        hardware->showTopic(Topic::LanguageModels);
-        m_ui->tabs->setCurrentWidget(hardware);
-    });
+    connect(&m_files.importer(), &Importer::languageModelLoaded, hardware,
+            [this, hardware, index = m_ui->tabs->count()] {
+                hardware->showTopic(Topic::LanguageModels);
+                m_ui->tabs->setCurrentIndex(index);
+            });
     addTab(hardware, tr("Hardware"));
     addTab(new CatalogTab(m_plans), tr("Catalog"));
 }
 
 void MainWindow::addTab(QWidget* tab, const QString& title) {
-    const int index = m_ui->tabs->addTab(tab, title);
+    // A page that needs more room than the window has, as with a large font, scrolls instead of being squeezed.
+    auto* area = new QScrollArea;
+    area->setFrameShape(QFrame::NoFrame);
+    area->setFocusPolicy(Qt::NoFocus);
+    area->setWidgetResizable(true);
+    area->setWidget(tab);
+    area->viewport()->setAutoFillBackground(false);
+    tab->setAutoFillBackground(false);
+    const int index = m_ui->tabs->addTab(area, title);
     m_ui->viewMenu->addAction(title, QKeySequence(tr("Ctrl+%1").arg(index + 1)), this,
                               [this, index] { m_ui->tabs->setCurrentIndex(index); });
 }
 
 void MainWindow::addPanels() {
-    auto* inputs = new InputPanel(m_plans, m_ui->modelMenu);
+    auto* inputs = new InputPanel(m_plans, m_models, m_ui->modelMenu);
     m_ui->inputArea->setWidget(inputs);
     m_ui->inputArea->setFixedWidth(inputs->minimumWidth() + m_ui->inputArea->verticalScrollBar()->sizeHint().width());
     m_summary = new SummaryView(m_plans, m_ui->pinAction);
@@ -107,9 +122,44 @@ void MainWindow::addFileActions() {
     m_ui->fileMenu->insertMenu(fileActions.at(fileActions.indexOf(m_ui->exportPdfAction) + 1), deployment);
     connect(deployment, &QMenu::aboutToShow, &m_files, &FileController::commitTyping);
     connect(deployment, &DeploymentMenu::exported, this, &MainWindow::announce);
-    new ProfileActions(*m_ui->modelMenu, m_document, this);
+    finishToolBar(deployment);
     connect(m_ui->quitAction, &QAction::triggered, this, &MainWindow::close);
+}
+
+void MainWindow::finishToolBar(QMenu* deployment) {
+    QAction* action = deployment->menuAction();
+    action->setIconText(tr("Export deployment") + "  "); // The menu's arrow needs the room.
+    action->setToolTip(tr("Write a fleet’s settings for Triton and Kubernetes"));
+    m_ui->toolBar->addAction(action);
+    qobject_cast<QToolButton*>(m_ui->toolBar->widgetForAction(action))->setPopupMode(QToolButton::InstantPopup);
+
+    m_announcement = new TextLabel;
+    m_announcement->setObjectName("announcement");
+    m_announcement->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+    auto* gap = new QWidget;
+    gap->setFixedWidth(24);
+    m_ui->toolBar->addWidget(gap);
+    m_ui->toolBar->addWidget(m_announcement);
+    m_announcementTimer.setSingleShot(true);
+    connect(&m_announcementTimer, &QTimer::timeout, this, [this] { m_announcement->setText({}); });
+}
+
+void MainWindow::addModelActions() {
+    new ProfileActions(*m_ui->modelMenu, m_document, m_models, this);
+    connect(&m_files.importer(), &Importer::modelImported, &m_models, &ModelList::keepCurrent);
+    connect(&m_models, &ModelList::failed, this, &MainWindow::announce);
+}
+
+void MainWindow::addHelpActions() {
+    connect(m_ui->guideAction, &QAction::triggered, this, [this] { help().showGuide(); });
+    connect(m_ui->glossaryAction, &QAction::triggered, this, [this] { help().showGlossary(); });
     connect(m_ui->aboutAction, &QAction::triggered, this, &MainWindow::showAbout);
+}
+
+HelpWindow& MainWindow::help() {
+    if (m_help == nullptr)
+        m_help = new HelpWindow(this);
+    return *m_help;
 }
 
 void MainWindow::addEditActions() {
@@ -175,9 +225,8 @@ void MainWindow::showAbout() {
 }
 
 void MainWindow::announce(const QString& message) {
-    statusBar()->showMessage(message, 8000);
-    statusBar()->show();
-    connect(statusBar(), &QStatusBar::messageChanged, statusBar(), &QWidget::hide, Qt::SingleShotConnection);
+    m_announcement->setText(message);
+    m_announcementTimer.start(std::chrono::seconds(15));
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

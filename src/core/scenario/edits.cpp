@@ -1,5 +1,7 @@
 #include "core/scenario/edits.h"
 
+#include "core/scenario/ownmodel.h"
+
 #include <algorithm>
 
 namespace inferplan {
@@ -7,10 +9,9 @@ namespace {
 
 /// For a model that names no time of its own. A photo's time says nothing of a text's, nor the other way round.
 Seconds inheritedPreparation(const Scenario& scenario, const ModelProfile& model) {
-    constexpr Seconds ofASmallPhoto = milliseconds(6);
     if (takesPictures(model) == takesPictures(scenario.model))
         return scenario.preprocessing.time;
-    return takesPictures(model) ? ofASmallPhoto : Seconds{};
+    return assumedPreprocessingTime(model);
 }
 
 } // namespace

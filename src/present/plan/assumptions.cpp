@@ -1,5 +1,6 @@
 #include "present/plan/evidence.h"
 
+#include "core/scenario/ownmodel.h"
 #include "fields/scenariofields.h"
 #include "i18n/phrase.h"
 #include "present/format.h"
@@ -128,8 +129,10 @@ Table inputsTable(const Scenario& scenario, const Catalog& catalog) {
     table.rows = {
         {phrase("Model"), modelText(scenario.model)},
         {phrase("Batching"), batchingText(scenario.batching)},
-        {phrase("Preprocessing"), phrase("{} of one vCPU per {}; for GPUs, {}", formatTime(scenario.preprocessing.time),
-                                         scenario.model.item, displayName(scenario.preprocessing.placement))},
+        {phrase("Preprocessing"),
+         phrase("{} of one vCPU per {}{}; for GPUs, {}", formatTime(scenario.preprocessing.time), scenario.model.item,
+                assumesPreprocessingTime(scenario) ? phrase(" (an assumption, since the model gives no time)") : "",
+                displayName(scenario.preprocessing.placement))},
         {phrase("Input tensor"), tensor > Bytes{}
                                      ? phrase("{} as {}", formatBytes(tensor), nameOf(scenario.preprocessing.tensor))
                                      : phrase("shape not given, so the network and PCIe are not checked")},

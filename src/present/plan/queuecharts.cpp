@@ -125,7 +125,7 @@ Chart backlogChart(const Scenario& scenario, const Option& option, const std::ve
 
 Chart busyChart(const Scenario& scenario, const Option& option, const std::vector<LoadPoint>& sweep) {
     const std::string busyName = option.side == Side::Gpu ? "nvidia-smi" : phrase("Workers busy");
-    Chart chart{.title = phrase("{} beside capacity used", busyName),
+    Chart chart{.title = phrase("Busy is not full"),
                 .x = peakRateAxis(scenario),
                 .y = {.title = phrase("Share"), .notation = Notation::Share, .from = 0}};
     chart.x.from = 0;
