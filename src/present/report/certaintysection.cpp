@@ -60,15 +60,15 @@ std::string priceEvidence(const ReportFacts& facts, const Option& option, const 
                             displayName(pricing), date)
                    : phrase("Prices are {} list prices ({}) of {}.", provider->name, displayName(pricing), date);
     }
+    // The warning may be about the prices of the other fleet.
+    const bool isOld = warnsOf(facts, Concern::OldPrices) &&
+                       oldestPriceDate(facts.overview.comparison, pricing) == offer.listing->dateUnder(pricing);
     const Currency& currency = scenario.currency;
-    return joined(
-        {text,
-         warnsOf(facts, Concern::OldPrices) ? phrase("They are over six months old, so check them before you sign.")
-                                            : "",
-         currency == Currency{}
-             ? phrase("Amounts are in US dollars.")
-             : phrase("One US dollar is taken as {} {}.", formatNumber(currency.perDollar, 6), currency.code)},
-        " ");
+    return joined({text, isOld ? phrase("They are over six months old, so check them before you sign.") : "",
+                   currency == Currency{} ? phrase("Amounts are in US dollars.")
+                                          : phrase("One US dollar is taken as {} {}.",
+                                                   formatNumber(currency.perDollar, 6), currency.code)},
+                  " ");
 }
 
 std::string otherSideOutcome(const Scenario& scenario, const Comparison& comparison, const Option& option) {

@@ -23,12 +23,17 @@ struct CostColumn {
     const SidePlan* plan = nullptr;
     Dollars perMonth;
     bool isToday = false;
+    bool scales = false; ///< An autoscaler sets its size, so the figures of the fixed fleet do not describe it.
 };
 
 std::vector<CostColumn> costColumns(const ReportFacts& facts) {
     const auto recommendedIn = [](std::string title, const Overview& overview) {
-        return CostColumn{std::move(title), &overview.scenario, leadingPlan(overview.comparison),
-                          monthlyBill(overview.comparison).value()};
+        return CostColumn{std::move(title),
+                          &overview.scenario,
+                          leadingPlan(overview.comparison),
+                          monthlyBill(overview.comparison).value(),
+                          false,
+                          overview.comparison.autoscaledPerMonth.has_value()};
     };
     std::vector<CostColumn> columns{recommendedIn(phrase("This plan"), facts.overview)};
     if (const auto& today = facts.overview.comparison.today)
@@ -51,6 +56,13 @@ Dollars upFrontFor(const CostColumn& column) {
     return paidUpFront(option, column.isToday ? column.scenario->today.pricing.value_or(pricing) : pricing);
 }
 
+std::string limitInColumn(const CostColumn& column) {
+    if (column.scales)
+        return phrase("grows with the traffic");
+    const auto& limit = column.plan->limit;
+    return limit ? rateInWords(limit->maxRate, *column.scenario) : std::string(noFigure);
+}
+
 std::string speedInColumn(const CostColumn& column) {
     const Option& option = column.plan->option;
     if (option.run)
@@ -58,7 +70,7 @@ std::string speedInColumn(const CostColumn& column) {
     if (!option.latency)
         return phrase("cannot keep up");
     return phrase("{}% within {}", formatNumber(column.scenario->target.percentile * 100, 6),
-                  formatTime(option.latency->atTarget));
+                  formatTime(column.scales ? column.scenario->target.latency : option.latency->atTarget));
 }
 
 Table costTable(const std::vector<CostColumn>& columns, const Scenario& scenario) {
@@ -77,8 +89,12 @@ Table costTable(const std::vector<CostColumn>& columns, const Scenario& scenario
     };
     const bool anyBought = std::ranges::any_of(
         columns, [](const CostColumn& each) { return investmentIn(each.plan->option).has_value(); });
-    if (columns.size() > 1)
-        addRow(phrase("Machines"), [](const CostColumn& each) { return fleetName(each.plan->option); });
+    if (columns.size() > 1) {
+        addRow(phrase("Machines"), [](const CostColumn& each) {
+            const Option& option = each.plan->option;
+            return each.scales ? phrase("{}, autoscaled", option.servers().instance().name) : fleetName(option);
+        });
+    }
     table.emphasisedRow = table.rows.size() + (investmentIn(columns.front().plan->option) ? 2 : 0);
     addMoney(anyBought ? phrase("A month, with the purchase spread over its life") : phrase("A month"),
              [](const CostColumn& each) { return each.perMonth; });
@@ -91,12 +107,8 @@ Table costTable(const std::vector<CostColumn>& columns, const Scenario& scenario
     });
     if (columns.size() == 1)
         return table;
-    if (columns.front().plan->limit) {
-        addRow(phrase("Handles up to"), [](const CostColumn& each) {
-            const auto& limit = each.plan->limit;
-            return limit ? rateInWords(limit->maxRate, *each.scenario) : std::string(noFigure);
-        });
-    }
+    if (columns.front().plan->limit)
+        addRow(phrase("Handles up to"), limitInColumn);
     addRow(phrase("Speed"), speedInColumn);
     return table;
 }
