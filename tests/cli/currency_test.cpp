@@ -21,6 +21,19 @@ TEST(CurrencyFlags, ConvertTheTextAndLeaveDollarKeysAlone) {
                 testing::AllOf(HasSubstr("€0.263/h"), Not(HasSubstr("$"))));
 }
 
+TEST(CurrencyFlags, LeaveNoDollarInAnyText) {
+    const ScratchDataFolder folder;
+    runCli("prices discount aws 10");
+    runCli("prices add-machine rack --like g4dn.4xlarge --purchase-usd 8760 --years 4 --watts 500 --usd-per-kwh 0.2");
+    for (const char* line : {"plan --details --today 4xg5.xlarge --pricing 1y", "plan --details --provider own",
+                             "plan --details --budget-per-month 900", "plan --details --items 50000000 --deadline 6h",
+                             "replay --duration 30min --autoscale", "explain"}) {
+        const CliRun run = runCli(line + inEuros);
+        EXPECT_THAT(run.out, testing::AllOf(HasSubstr("€"), Not(testing::ContainsRegex("[$][0-9]"))))
+            << line << run.err;
+    }
+}
+
 TEST(CurrencyFlags, NeverAssumeARate) {
     const std::pair<const char*, const char*> cases[] = {
         {"plan --currency EUR", "needs --exchange-rate"},

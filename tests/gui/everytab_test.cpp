@@ -3,6 +3,8 @@
 #include "i18n/phrase.h"
 #include "io/builtin/builtin.h"
 
+#include "app/widgets/qttext.h"
+#include "charts/scale.h"
 #include <QAbstractButton>
 #include <QAbstractSpinBox>
 #include <QAccessible>
@@ -12,6 +14,7 @@
 #include <QMenu>
 #include <QRegularExpression>
 #include <QTabWidget>
+#include <QTableView>
 #include <QTranslator>
 
 namespace inferplan {
@@ -76,6 +79,49 @@ TEST_F(EveryTab, EveryCaptionAndSentenceGoesThroughTranslation) {
     for (const auto* menu : window->findChildren<QMenu*>())
         expectMarked(menu->title());
     window.reset();
+}
+
+QStringList textsOfChart(const Chart& chart) {
+    QStringList texts{toQt(chart.title), toQt(chart.x.title), toQt(chart.y.title), valueText(chart.x, 1),
+                      valueText(chart.y, 1)};
+    for (const Marker& marker : chart.markers)
+        texts.append(toQt(marker.label));
+    for (const Series& series : chart.series) {
+        for (const ChartPoint& point : series.points)
+            texts.append(toQt(point.note));
+    }
+    return texts;
+}
+
+QStringList textsOfWidget(const QWidget& widget) {
+    QStringList texts{widget.toolTip(), widget.accessibleDescription()};
+    for (const char* name : {"text", "plainText", "currentText"})
+        texts.append(widget.property(name).toString());
+    if (const auto* view = qobject_cast<const ChartView*>(&widget))
+        texts.append(textsOfChart(view->chart()));
+    if (const auto* table = qobject_cast<const QTableView*>(&widget)) {
+        for (int row = 0; row < table->model()->rowCount(); ++row)
+            texts.append(table->model()->index(row, 0).data(Qt::ToolTipRole).toString());
+    }
+    return texts;
+}
+
+TEST_F(EveryTab, APlanInEurosShowsNoDollars) {
+    window->document().edit("Euros", [](Scenario& s) {
+        s.currency = {"EUR", 0.92};
+        s.today = {.instance = "g5.xlarge", .count = 4};
+    });
+    awaitAnswer();
+    ASSERT_TRUE(eventually([this] { return window->plans().alternatives() != nullptr; }));
+    QStringList texts;
+    forEachTab([&] {
+        for (const QWidget* widget : window->findChildren<QWidget*>()) {
+            if (widget->isVisible())
+                texts.append(textsOfWidget(*widget));
+        }
+    });
+    EXPECT_THAT(texts.filter("$"), testing::IsEmpty());
+    EXPECT_GT(texts.filter("€").size(), 100);
 }
 
 TEST_F(EveryTab, EveryControlHasANameForScreenReaders) {

@@ -9,9 +9,10 @@
 namespace inferplan {
 namespace {
 
-/// Takes the price in the scenario's own market where the type is sold there, and otherwise wherever it is sold.
+/// Takes the lowest price in the scenario's own market where the type is sold there, and otherwise wherever it is sold.
 std::optional<Offer> offerOfToday(const Instance& instance, const Market& market, const Catalog& catalog) {
-    const std::vector<Offer> offers = offersIn(catalog, market, sideOf(instance), instance.name);
+    std::vector<Offer> offers = offersIn(catalog, market, sideOf(instance), instance.name);
+    std::ranges::stable_sort(offers, {}, &Offer::price);
     if (const auto found = std::ranges::find(offers, &instance, &Offer::instance); found != offers.end())
         return *found;
     for (const std::string& region : catalog.provider(instance.provider)->regions) {
