@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/units/currency.h"
 #include "core/units/units.h"
 
-#include "core/units/currency.h"
 #include <optional>
 #include <string>
 #include <string_view>
@@ -32,11 +32,11 @@ constexpr std::string_view noFigure = "–";
 [[nodiscard]] std::string formatPercentile(double share);
 
 /// "$1,016", "$3.33", "$0.123", "$0.00000333".
-[[nodiscard]] std::string formatMoney(Dollars amount, const Currency& currency = {});
+[[nodiscard]] std::string formatMoney(Dollars amount, const Currency& currency);
 /// As price lists quote it: "$1.392/h", "$0.17/h", "$0.0425/h".
-[[nodiscard]] std::string formatHourly(DollarsPerHour price, const Currency& currency = {});
+[[nodiscard]] std::string formatHourly(DollarsPerHour price, const Currency& currency);
 /// "$1,016/month".
-[[nodiscard]] std::string formatMonthly(DollarsPerHour price, const Currency& currency = {});
+[[nodiscard]] std::string formatMonthly(DollarsPerHour price, const Currency& currency);
 /// To two significant digits, for an amount that rests on a guess: "about $12,000".
 [[nodiscard]] std::string formatRoughMoney(Dollars amount, const Currency& currency);
 

@@ -31,16 +31,18 @@ TEST(Format, RoundsAndNamesItsUnit) {
         {formatShare(1), "100%"},
         {formatShare(1e-7), "<0.01%"},
         {formatPercentile(0.999), "p99.9"},
-        {formatMoney({1016.16}), "$1,016"},
-        {formatMoney({3.3333}), "$3.33"},
-        {formatMoney({0.12255}), "$0.123"},
-        {formatMoney({0.5}), "$0.50"},
-        {formatMoney({3.3333e-6}), "$0.00000333"},
-        {formatMoney({-12.5}), "-$12.50"},
-        {formatHourly({1.392}), "$1.392/h"},
-        {formatHourly({0.17}), "$0.17/h"},
-        {formatHourly({0.0425}), "$0.0425/h"},
-        {formatMonthly({1.392}), "$1,016/month"},
+        {formatMoney({1016.16}, {}), "$1,016"},
+        {formatMoney({3.3333}, {}), "$3.33"},
+        {formatMoney({0.12255}, {}), "$0.123"},
+        {formatMoney({0.5}, {}), "$0.50"},
+        {formatMoney({3.3333e-6}, {}), "$0.00000333"},
+        {formatMoney({-12.5}, {}), "-$12.50"},
+        {formatMoney({-12.5}, {"EUR", 0.8}), "-€10.00"},
+        {formatMoney({1000}, {"CHF", 1.5}), "CHF\u00a01,500"},
+        {formatHourly({1.392}, {}), "$1.392/h"},
+        {formatHourly({0.17}, {}), "$0.17/h"},
+        {formatHourly({0.0425}, {}), "$0.0425/h"},
+        {formatMonthly({1.392}, {}), "$1,016/month"},
         {formatTime(microseconds(38.2)), "38.2 µs"},
         {formatTime(microseconds(999.9)), "1 ms"},
         {formatTime(milliseconds(12.04)), "12 ms"},
@@ -68,9 +70,9 @@ TEST(Format, RoundsAndNamesItsUnit) {
 TEST(Format, NeverWritesANumberThatIsNotFinite) {
     for (const double value : {std::nan(""), HUGE_VAL, -HUGE_VAL}) {
         for (const std::string& text :
-             {formatNumber(value), formatLarge(value), formatShare(value), formatFactor(value), formatMoney({value}),
-              formatHourly({value}), formatMonthly({value}), formatTime({value}), formatRate({value}, "photo"),
-              formatBandwidth({value}), formatBitRate({value}), formatFlopsRate({value})})
+             {formatNumber(value), formatLarge(value), formatShare(value), formatFactor(value),
+              formatMoney({value}, {}), formatHourly({value}, {}), formatMonthly({value}, {}), formatTime({value}),
+              formatRate({value}, "photo"), formatBandwidth({value}), formatBitRate({value}), formatFlopsRate({value})})
             EXPECT_EQ(text, noFigure);
     }
 }

@@ -8,6 +8,7 @@
 #include "present/prices/pricetext.h"
 #include "present/report/citation.h"
 
+#include "core/units/currencysign.h"
 #include <algorithm>
 
 namespace inferplan {
@@ -87,6 +88,8 @@ void addOtherFields(Table& table, const Scenario& scenario) {
                                            "market.provider",
                                            "market.region",
                                            "market.pricing",
+                                           "currency.code",
+                                           "currency.per_dollar",
                                            "cpu.precision",
                                            "gpu.precision"};
     const Scenario defaults;
@@ -140,6 +143,12 @@ Table inputsTable(const Scenario& scenario, const Catalog& catalog) {
     };
     const InputRows demand = demandRows(scenario);
     table.rows.insert(table.rows.begin() + 1, demand.begin(), demand.end());
+    if (const std::vector<std::string>& regions = scenario.market.regions; !regions.empty())
+        table.rows.push_back({phrase("Regions searched"), listed(regions)});
+    if (const Currency& currency = scenario.currency; !isDollar(currency)) {
+        table.rows.push_back({phrase("Exchange rate"), phrase("{} {} for one US dollar, as the author entered it",
+                                                              formatNumber(currency.perDollar, 6), currency.code)});
+    }
     addOtherFields(table, scenario);
     return table;
 }

@@ -73,7 +73,7 @@ TEST_F(ReportExport, AsksForTheSumAndShowsTheReplayOfTheWindow) {
     showTab("Traffic");
     ASSERT_TRUE(eventually([this] { return window->plans().autoscaledBill().has_value(); }));
     ASSERT_TRUE(eventually([this] { return textOf("outcome").starts_with("Over 24 h"); }));
-    const std::string sum = formatMoney(window->plans().autoscaledBill()->perMonth.value());
+    const std::string sum = formatMoney(window->plans().autoscaledBill()->perMonth.value(), {});
     EXPECT_THAT(textOf("headline"), HasSubstr(sum));
     const std::string outcome = textOf("outcome");
     EXPECT_THAT(exportedText(), AllOf(HasSubstr("for " + sum + " a month"), HasSubstr(outcome)));

@@ -246,7 +246,7 @@ TEST(Warnings, SayWhatAPricingLeavesOutAndWhatItAsksUpFront) {
     EXPECT_THAT(warningOn(scenario, "unpriced-types"), HasSubstr("c8i"));
     const Comparison comparison = sharedPlanner().compare(scenario);
     EXPECT_THAT(warningOn(scenario, "paid-up-front"),
-                HasSubstr(formatMoney(comparison.gpu->option.cost.perMonth * 12)));
+                HasSubstr(formatMoney(comparison.gpu->option.cost.perMonth * 12, {})));
     scenario.market = {"azure", "eastus", Pricing::OneYear};
     EXPECT_THAT(warningOn(scenario, "unpriced-cloud"), HasSubstr("on-demand prices for Azure"));
 }

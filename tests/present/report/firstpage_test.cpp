@@ -129,7 +129,7 @@ TEST(PageOne, AsksForWhatTheAutoscalerSpends) {
     EXPECT_GT(comparison.autoscaledPerMonth->value, 2 * 0.526 * 730); // The autoscaler keeps one and a spare.
     EXPECT_LT(*comparison.autoscaledPerMonth, comparison.gpu->option.cost.perMonth);
     EXPECT_THAT(wordsIn(contentOf(facts).firstPage),
-                AllOf(HasSubstr("Rent 2 to "), HasSubstr("for " + formatMoney(*comparison.autoscaledPerMonth)),
+                AllOf(HasSubstr("Rent 2 to "), HasSubstr("for " + formatMoney(*comparison.autoscaledPerMonth, {})),
                       HasSubstr("with the same autoscaling")));
 }
 
