@@ -179,7 +179,7 @@ TEST(PlanCommand, GivesTheAutoscaledSumOfTheReplayBesideTheFixedOne) {
 TEST(ReportCommand, ExplainsAPlanThatMissesItsTarget) {
     const PlanOutput pdf{"plan-missed.pdf"};
     EXPECT_EQ(runCli("report --latency-ms 0.5 -o " + pdf.path).status, 1);
-    EXPECT_THAT(pdfPages(pdf.path).at(0), AllOf(HasSubstr("Neither side meets"), HasSubstr("relax the target")));
+    EXPECT_THAT(pdfPages(pdf.path).at(0), AllOf(HasSubstr("Neither fleet meets"), HasSubstr("relax the target")));
 }
 
 } // namespace

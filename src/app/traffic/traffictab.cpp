@@ -85,7 +85,7 @@ void TrafficTab::arrange() {
     m_ui->chartLayout->setRowStretch(1, secondRow ? 1 : 0);
     m_ui->chartLayout->setColumnStretch(1, isJob ? 0 : 1);
     // What these boxes hold says what they are.
-    for (QLabel* label : {m_ui->sourceLabel, m_ui->lengthLabel})
+    for (QLabel* label : {m_ui->sourceLabel, m_ui->lengthLabel, m_ui->replayedSideLabel})
         label->setVisible(width() >= roomy.width());
     m_ui->outcome->setMaxLines(width() >= roomy.width() ? 2 : 3);
 }
