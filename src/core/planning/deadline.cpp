@@ -120,13 +120,16 @@ std::vector<DeadlineFleet> deadlineFleets(const Job& job, const Scenario& scenar
     return fleets;
 }
 
-const DeadlineFleet& preferredOf(const std::vector<DeadlineFleet>& fleets, Preference prefer) {
+const DeadlineFleet& preferredOf(const std::vector<DeadlineFleet>& fleets, const Scenario& scenario) {
+    const Preference prefer = scenario.search.prefer;
+    const bool canBeInTime = scenario.goal.deadline > scenario.replay.startUp;
     const auto comparedCost = [prefer](const DeadlineFleet& fleet) {
         const double credit = fleet.layout->service->basis == Basis::Measured ? measuredAllowance : 1;
         return fleet.run.cost * (prefer == Preference::Proven ? fleet.layout->slowFactor / credit : 1);
     };
     const DeadlineFleet& cheapest = *std::ranges::min_element(fleets, {}, [&](const DeadlineFleet& fleet) {
-        return std::tuple(!fleet.layout->fits, fleet.isLate ? fleet.run.duration : Seconds{}, comparedCost(fleet));
+        return std::tuple(!fleet.layout->fits, fleet.isLate && canBeInTime ? fleet.run.duration : Seconds{},
+                          comparedCost(fleet));
     });
     if (prefer == Preference::Cheapest || cheapest.isLate || !cheapest.layout->fits)
         return cheapest;
@@ -159,7 +162,7 @@ std::optional<Option> fleetForDeadline(const Job& job, const Scenario& scenario,
     const std::vector<DeadlineFleet> fleets = deadlineFleets(job, scenario, layouts, rules);
     if (fleets.empty())
         return std::nullopt;
-    const DeadlineFleet& best = preferredOf(fleets, scenario.search.prefer);
+    const DeadlineFleet& best = preferredOf(fleets, scenario);
     const Layout& layout = *best.layout;
     Assessment assessment{
         {job, layout, best.pools[modelPool].count, layout.preprocessesItself ? nullptr : &best.pools.back()}};

@@ -185,7 +185,9 @@ std::optional<Assessment> FleetSearch::simplest(std::span<const Layout> layouts)
     if (!best)
         return best;
     const DollarsPerHour ceiling = best->fleet.price() * simplicityAllowance;
-    const auto rankOf = [](const Fleet& fleet) { return std::pair(complexityOf(fleet.pools), fleet.price()); };
+    const auto rankOf = [](const Fleet& fleet) {
+        return std::tuple(complexityOf(fleet.pools), fleet.price(), fleet.layout->quickestBatch);
+    };
     // Sizing only adds machines, so a fleet at its smallest ranks at least as well as it ever will.
     std::vector<Fleet> smallest;
     for (const Layout& layout : layouts) {
@@ -197,7 +199,7 @@ std::optional<Assessment> FleetSearch::simplest(std::span<const Layout> layouts)
         for (const Pool& feeder : feedersOf(layout)) {
             const Pool pools[] = {{layout.offer, servers}, feeder};
             if (!costsLess(ceiling, pools[0].price() + feeder.price()) &&
-                complexityOf(pools) < complexityOf(best->fleet.pools))
+                complexityOf(pools) <= complexityOf(best->fleet.pools))
                 smallest.emplace_back(m_job, layout, servers, &feeder);
         }
     }

@@ -16,7 +16,7 @@ struct TrialsPaused {};
 
 /// The most that the fleet carries within its capacity and the limits on load. Latency may allow less.
 RateLimit limitByArithmetic(const Job& job, const Fleet& fleet) {
-    RateLimit limit{limits::maxRate, Shortfall::Unstable, fleet.layout->stage()};
+    RateLimit limit{limits::maxRate, Shortfall::None, fleet.layout->stage()};
     const auto lowerTo = [&limit](PerSecond rate, Shortfall reason, Stage stage) {
         if (rate < limit.maxRate)
             limit = {rate, reason, stage};

@@ -179,6 +179,8 @@ std::string whatStopsIt(const Scenario& scenario, const RateLimit& limit) {
         return phrase("the model does not fit in memory");
     case Shortfall::NoSpare:
         return phrase("no machine is left once the spares are lost");
+    case Shortfall::None:
+        return phrase("the planner's own range of traffic ends");
     default:
         return phrase("the {} stage is full", displayName(limit.bottleneck));
     }

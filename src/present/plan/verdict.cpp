@@ -90,8 +90,8 @@ std::string carriedText(const Scenario& scenario, const SidePlan& plan) {
 std::string todayHandlesText(const Scenario& scenario, const SidePlan& today) {
     const std::string fleet = fleetName(today.option);
     if (!today.option.meetsTarget())
-        return phrase("Today's fleet, {}, misses the target at any traffic: {}.", fleet,
-                      whyItMisses(scenario, today.option));
+        return phrase("Today's fleet, {}, misses the target at any traffic: {}. {}", fleet,
+                      whyItMisses(scenario, today.option), whatToRelax(scenario, today.option));
     return phrase("Today's fleet, {}, handles up to {}: then {}.", fleet, carriedText(scenario, today),
                   whatStopsIt(scenario, today.limit.value()));
 }

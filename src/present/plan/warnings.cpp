@@ -171,6 +171,12 @@ Advice adviceOn(Concern concern, const Scenario& scenario, const Comparison& com
                        displayName(option.precision), whyItMisses(scenario, option)),
                 whatToRelax(scenario, option)};
     case Concern::SpotPrices:
+        if (scenario.goal.kind == GoalKind::Deadline) {
+            return {
+                phrase("The run assumes that {} of the spot machines are taken back each hour, and replaced at once.",
+                       formatShare(scenario.goal.interruptionsPerHour)),
+                phrase("Be ready to finish on demand when none are on sale.")};
+        }
         return {phrase("Spot machines can be taken back at short notice, several at once."),
                 phrase("Keep enough on demand to carry the traffic that must be served.")};
     case Concern::OldPrices:
