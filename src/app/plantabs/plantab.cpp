@@ -2,6 +2,10 @@
 
 #include "app/widgets/fade.h"
 
+#include <QLayout>
+
+#include <algorithm>
+
 namespace inferplan {
 
 PlanTab::PlanTab(PlanService& plans, QWidget* parent) : QWidget(parent), m_plans(plans), m_worker(plans.document()) {
@@ -30,6 +34,10 @@ void PlanTab::showEvent(QShowEvent* /*event*/) {
 void PlanTab::hideEvent(QHideEvent* /*event*/) {
     m_stale = m_stale || m_worker.isBusy();
     m_worker.cancel();
+}
+
+int PlanTab::heightForWidth(int forWidth) const {
+    return layout() != nullptr ? std::max(minimumHeight(), layout()->totalMinimumHeightForWidth(forWidth)) : -1;
 }
 
 } // namespace inferplan

@@ -20,6 +20,9 @@ public:
     /// This is the form's What's This text, while what it describes can be done.
     [[nodiscard]] QString hint() const { return m_hintApplies ? whatsThis() : QString(); }
 
+    /// The window scrolls a tab that is higher than this, so it is the least height and not the preferred one.
+    [[nodiscard]] int heightForWidth(int forWidth) const override;
+
 signals:
     void hintChanged();
 
