@@ -125,7 +125,11 @@ void CardView::showFacts(TextLabel& first, const Fact& left, TextLabel& second, 
     showFact(first, left, first.widthOf(toQt(left.text)) + rightWidth > room);
     const int leftWidth = first.widthOf(first.text());
     showFact(second, right, leftWidth + rightWidth > room);
-    first.setFixedWidth(std::max(leftWidth, std::min(room / 2, room - second.widthOf(second.text()))));
+    // Where there is room, the second fact stands under the first figure of the right half.
+    const int column = isNarrowerThan(widthForFourFigures)
+                           ? room * 4 / 9
+                           : (room - 2 * m_ui->queueRow->spacing()) * 9 / 17 + m_ui->queueRow->spacing();
+    first.setFixedWidth(std::max(leftWidth, std::min(column, room - second.widthOf(second.text()))));
 }
 
 void CardView::showPins() {

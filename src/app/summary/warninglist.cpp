@@ -38,17 +38,24 @@ public:
         connect(m_adopt, &QToolButton::clicked, list, [this, list] { emit list->adoptRequested(m_option.value()); });
     }
 
-    [[nodiscard]] bool isCutShort() const { return m_label->isCutShort(); }
+    [[nodiscard]] bool isCutShort() const { return m_label->isCutShort() || m_leavesOutFix; }
 
     /// With none, the row keeps its room and stays blank.
-    void showWarning(const Warning* warning, bool inFull) {
+    void showWarning(const Warning* warning, bool inFull, int room) {
         const auto severity = warning ? std::optional(warning->severity) : std::nullopt;
         if (std::exchange(m_severity, severity) != severity)
             update();
         m_option = warning ? warning->option : std::nullopt;
         m_adopt->setVisible(m_option.has_value());
         m_label->setMaxLines(inFull ? 4 : 1);
-        m_label->setTextAndAside(warning ? toQt(warning->text) : QString(), warning ? toQt(warning->fix) : QString());
+        const QString text = warning ? toQt(warning->text) : QString();
+        const QString fix = warning ? toQt(warning->fix) : QString();
+        // A fix that would break off in the middle waits in the tooltip.
+        const int buttonWidth = m_option ? m_adopt->sizeHint().width() + layout()->spacing() : 0;
+        m_leavesOutFix = !inFull && !fix.isEmpty() &&
+                         m_label->widthOf(text + u' ' + fix) > room - layout()->contentsMargins().left() - buttonWidth;
+        m_label->setTextAndAside(text, m_leavesOutFix ? QString() : fix);
+        m_label->setExplanation(m_leavesOutFix ? fix : QString());
         m_label->setMaximumWidth(fontMetrics().horizontalAdvance(m_label->text()) + 6); // The button follows the words.
     }
 
@@ -77,6 +84,7 @@ protected:
 private:
     TextLabel* m_label;
     QToolButton* m_adopt;
+    bool m_leavesOutFix = false;
     std::optional<Severity> m_severity;
     std::optional<std::size_t> m_option;
 };
@@ -107,8 +115,9 @@ void WarningList::arrange() {
         m_rows.push_back(new Row(this));
         m_column->addWidget(m_rows.back());
     }
+    const int room = width() - m_unfold->sizeHint().width() - 2 * layout()->spacing();
     for (std::size_t index = 0; index < m_rows.size(); ++index) {
-        m_rows[index]->showWarning(index < m_warnings.size() ? &m_warnings[index] : nullptr, inFull);
+        m_rows[index]->showWarning(index < m_warnings.size() ? &m_warnings[index] : nullptr, inFull, room);
         m_rows[index]->setVisible(index < shown);
     }
     const qsizetype hidden = std::ssize(m_warnings) - 1;
@@ -123,7 +132,7 @@ void WarningList::offerUnfolding() {
 }
 
 void WarningList::resizeEvent(QResizeEvent* /*event*/) {
-    offerUnfolding();
+    arrange();
 }
 
 } // namespace inferplan

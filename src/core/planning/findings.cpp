@@ -184,9 +184,11 @@ bool isOnMeasuredHardware(const ModelProfile& model, const Option& option, const
 
 bool isGuess(const SidePlan& plan) {
     constexpr double wideRange = 2;
+    constexpr Dollars fiveDigits{10'000};
     const ServiceCurve& service = plan.option.service;
     const bool movesTheCost = !plan.range || plan.range->high != plan.range->low;
-    return service.basis == Basis::Estimated && service.highFactor / service.lowFactor > wideRange && movesTheCost;
+    const bool isWide = service.highFactor / service.lowFactor > wideRange;
+    return service.basis == Basis::Estimated && movesTheCost && (isWide || plan.option.cost.perMonth >= fiveDigits);
 }
 
 double savingOn(DollarsPerHour dearer, DollarsPerHour cheaper) {

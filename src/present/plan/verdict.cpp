@@ -60,9 +60,9 @@ std::string orderText(const Scenario& scenario, const Option& option) {
 std::string sizeHeadline(const Scenario& scenario, const Comparison& comparison, const SidePlan& plan) {
     const std::string cost = costText(scenario, plan, monthlyBill(comparison).value());
     std::string margin = savingText(scenario, comparison);
-    if (comparison.autoscaledPerMonth) {
-        const std::string fixed = costText(scenario, plan, plan.option.cost.perMonth);
-        return phrase("{} at the peak, for {} a month with autoscaling: {}.", orderText(scenario, plan.option), cost,
+    // An autoscaler that never removes a machine leaves the plan as it is.
+    if (const std::string fixed = costText(scenario, plan, plan.option.cost.perMonth); cost != fixed) {
+        return phrase("{} and autoscale it, for {} a month: {}.", orderText(scenario, plan.option), cost,
                       margin.empty() ? phrase("a fixed fleet costs {}", fixed) : margin);
     }
     if (margin.empty())
