@@ -2,6 +2,7 @@
 
 #include "core/estimation/device.h"
 #include "core/planning/question.h"
+#include "core/prices/changes.h"
 #include "i18n/phrase.h"
 #include "present/format.h"
 #include "present/labels.h"
@@ -78,6 +79,9 @@ std::string whyNoFleet(Side side, const Scenario& scenario, const Comparison& co
             "No {} fleet that meets the target fits in {} a month. Raise the budget, or plan with fewer spares.",
             displayName(side), formatMoney(*budget, scenario.currency));
     }
+    if (scenario.market.provider == ownProvider && scenario.market.regions.empty())
+        return phrase("No {} server of your own matches your choices. You can add one to your catalog.",
+                      displayName(side));
     if (side == Side::Gpu && scenario.preprocessing.placement == Placement::SameMachine) {
         return phrase("No GPU machine on sale here matches your choices. To preprocess for itself, it needs more than "
                       "the {} vCPUs that its server takes.",

@@ -139,7 +139,8 @@ VerdictText recommendationText(const Scenario& scenario, const Comparison& compa
         text.command = measurement.commands;
     } else {
         const Side other = otherSide(plan.option.side);
-        details.push_back(comparison.side(other) ? evidenceText(plan.option) : whyNoFleet(other, scenario, comparison));
+        const bool hasRival = comparison.side(other) || plan.option.servers().instance().ownership;
+        details.push_back(hasRival ? evidenceText(plan.option) : whyNoFleet(other, scenario, comparison));
     }
     text.detail = joined(details, " ");
     return text;
