@@ -1,5 +1,6 @@
 #include "gui/windowtest.h"
 
+#include "app/inputs/choices.h"
 #include "app/widgets/numberbox.h"
 #include "app/widgets/textlabel.h"
 #include "core/scenario/edits.h"
@@ -187,8 +188,10 @@ TEST_F(Inputs, AnySequenceOfEditsCanBeSavedAndUndone) {
     const char* const texts[] = {"0", "0.001", "0.1", "1", "50", "99.99", "100", "4096", "1000000", "10000000", ""};
     std::mt19937 random(7);
     for (int step = 0; step < 190; ++step) {
-        if (const QComboBox* list = lists.at(random() % lists.size()); step % 3 == 0)
-            choose(list->objectName(), list->itemData(static_cast<int>(random() % list->count())).toString());
+        const QComboBox* list = lists.at(random() % lists.size());
+        const QString id = list->itemData(static_cast<int>(random() % list->count())).toString();
+        if (step % 3 == 0 && id.toStdString() != MarketChoices::severalRegions) // That one opens a dialog.
+            choose(list->objectName(), id);
         else
             type(boxes.at(random() % boxes.size())->objectName(), texts[random() % std::size(texts)]);
         ASSERT_NO_THROW(checkScenario(scenario(), builtinCatalog())) << "step " << step;
@@ -217,8 +220,9 @@ TEST_F(Inputs, TabKeyGoesDownTheInputsThenToTheAnswerAndEveryStopHasAName) {
 TEST_F(Inputs, LongFiguresAreNeverCutShort) {
     type("peak", "10,000,000");
     awaitAnswer();
-    for (const auto* label : window->findChildren<TextLabel*>(QRegularExpression("^(value.|fleet|headline)$")))
-        EXPECT_FALSE(label->isCutShort()) << label->text().toStdString();
+    QTest::qWait(50); // The cards are laid out again.
+    for (const auto* label : window->findChildren<TextLabel*>(QRegularExpression("^(value.|line.|fleet|headline)$")))
+        EXPECT_FALSE(label->isVisible() && label->isCutShort()) << label->text().toStdString();
 }
 
 TEST_F(Inputs, SurviveRapidEditsOpensAndCloses) {

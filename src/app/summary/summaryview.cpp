@@ -69,8 +69,9 @@ void SummaryView::fitVerdict() {
     constexpr int digitsOfWideView = 120;
     const int lines = width() < digitsOfWideView * fontMetrics().horizontalAdvance(u'0') ? 2 : 1;
     const int line = m_ui->detail->lineHeight();
-    m_ui->verdict->setFixedHeight(2 * m_ui->headline->lineHeight() + lines * line);
-    m_ui->detail->setMaxLines((m_ui->verdict->height() - m_ui->headline->sizeHint().height()) / line);
+    m_ui->verdict->setFixedHeight((lines + 1) * m_ui->headline->lineHeight() + line);
+    m_ui->headline->setMaxLines(lines + 1);
+    m_ui->detail->setMaxLines(std::max(1, (m_ui->verdict->height() - m_ui->headline->sizeHint().height()) / line));
     for (QToolButton* button : {m_ui->searchAll, m_ui->pin})
         button->setMaximumHeight((m_ui->verdict->height() - m_ui->buttonColumn->spacing()) / 2);
     m_ui->pin->setMinimumWidth(m_ui->searchAll->sizeHint().width());

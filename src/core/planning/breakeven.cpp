@@ -98,7 +98,7 @@ public:
 private:
     std::optional<Side> winnerAt(int step) { return cheaperSide(m_cpu.at(step), m_gpu.at(step)); }
 
-    /// Since prices only rise, one side holds a whole stretch if its dearest price there beats the other's cheapest.
+    /// Since prices only rise, one side holds a whole stretch if its highest price there beats the other's lowest.
     bool isSettled(int low, int high) {
         return winnerAt(low) == winnerAt(high) && cheaperSide(m_cpu.at(high), m_gpu.at(low)) == winnerAt(low) &&
                cheaperSide(m_cpu.at(low), m_gpu.at(high)) == winnerAt(low);

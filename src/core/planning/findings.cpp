@@ -4,6 +4,7 @@
 #include "core/hardware/peaks.h"
 #include "core/planning/fleetsearch.h"
 #include "core/planning/stations.h"
+#include "core/scenario/ownmodel.h"
 
 #include <algorithm>
 #include <cmath>
@@ -154,6 +155,8 @@ std::vector<Finding> findingsIn(const Scenario& scenario, const Comparison& comp
     if (catalogComesNearer(comparison, options))
         findings.push_back(
             {Concern::NearestOption, std::nullopt, std::ranges::min_element(options, comesNearer) - options.begin()});
+    if (assumesPreprocessingTime(scenario))
+        findings.push_back({Concern::AssumedPreprocessing});
     if (scenario.market.pricing == Pricing::Spot)
         findings.push_back({Concern::SpotPrices});
     if (pricesAreOld(comparison, scenario.market.pricing, today))
@@ -191,8 +194,8 @@ bool isGuess(const SidePlan& plan) {
     return service.basis == Basis::Estimated && movesTheCost && (isWide || plan.option.cost.perMonth >= fiveDigits);
 }
 
-double savingOn(DollarsPerHour dearer, DollarsPerHour cheaper) {
-    return dearer.value > 0 ? 1 - cheaper / dearer : 0;
+double savingOn(DollarsPerHour higher, DollarsPerHour lower) {
+    return higher.value > 0 ? 1 - lower / higher : 0;
 }
 
 std::string isoDate(std::chrono::year_month_day date) {

@@ -21,6 +21,7 @@ enum class Concern {
     AccuracyCheck,
     Estimated,
     CheaperOption,
+    AssumedPreprocessing,
     ManyMachines,
     IdlePreprocessing,
     NearestOption,
@@ -33,10 +34,10 @@ enum class Concern {
 template <>
 struct EnumNames<Concern> {
     static constexpr std::string_view names[] = {
-        "misses-target", "measured-option", "own-or-rent",          "starved-gpu",        "float-tensors",
-        "near-limit",    "no-spare",        "fp32-on-tensor-cores", "int8-without-vnni",  "accuracy-check",
-        "estimated",     "cheaper-option",  "many-machines",        "idle-preprocessing", "nearest-option",
-        "idle-gpu",      "extrapolated",    "spot-prices",          "old-prices"};
+        "misses-target",  "measured-option", "own-or-rent",           "starved-gpu",       "float-tensors",
+        "near-limit",     "no-spare",        "fp32-on-tensor-cores",  "int8-without-vnni", "accuracy-check",
+        "estimated",      "cheaper-option",  "assumed-preprocessing", "many-machines",     "idle-preprocessing",
+        "nearest-option", "idle-gpu",        "extrapolated",          "spot-prices",       "old-prices"};
 };
 
 struct Finding {
@@ -63,8 +64,8 @@ struct Finding {
 /// Whether a side's size rests on batch times so uncertain that its cost is known only roughly.
 [[nodiscard]] bool isGuess(const SidePlan& plan);
 
-/// The share of the dearer price that the cheaper one saves.
-[[nodiscard]] double savingOn(DollarsPerHour dearer, DollarsPerHour cheaper);
+/// Returns the share of the higher price that the lower one saves.
+[[nodiscard]] double savingOn(DollarsPerHour higher, DollarsPerHour lower);
 
 /// YYYY-MM-DD, as price dates are written.
 [[nodiscard]] std::string isoDate(std::chrono::year_month_day date);

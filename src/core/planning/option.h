@@ -55,7 +55,7 @@ struct Cost {
     Dollars perItem;  ///< The whole fleet over the average traffic, idle time included.
     Dollars perMillion;
     Dollars perMillionAtFullLoad; ///< On one model server that always runs full batches.
-    /// The same fleet under each pricing, indexed by Pricing. Empty where a tier is not sold that way.
+    /// The same fleet under each pricing, indexed by Pricing. Empty where a pool is not sold that way.
     std::array<std::optional<DollarsPerHour>, enumCount<Pricing>> byPricing;
 };
 

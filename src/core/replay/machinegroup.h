@@ -5,7 +5,7 @@
 
 namespace inferplan {
 
-/// How many machines of one tier are ready and starting, and what has been rented so far.
+/// How many machines of one pool are ready and starting, and what has been rented so far.
 class MachineGroup {
 public:
     /// A fixed count.

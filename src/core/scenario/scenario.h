@@ -12,7 +12,7 @@
 
 namespace inferplan {
 
-/// In place of a provider, an instance or a gateway type: let the planner take the cheapest.
+/// In place of a provider or a type of machine, this leaves the choice to the planner.
 constexpr std::string_view anyChoice = "any";
 
 enum class Side { Cpu, Gpu };
@@ -53,7 +53,7 @@ struct Batching {
 struct Target {
     Seconds latency = milliseconds(100);
     double percentile = 0.99; ///< 0.99 for p99.
-    int spares = 1;           ///< Machines of each tier that may be lost at the peak.
+    int spares = 1;           ///< Machines of each pool that may be lost at the peak.
     double cpuLimit = 0.6;    ///< The most that CPUs may be busy at the peak, with no machine lost.
     double gpuLimit = 1;      ///< The most of their capacity that GPUs may use at the peak, with the spares lost.
 
@@ -63,7 +63,7 @@ struct Target {
 struct Preprocessing {
     Seconds time; ///< Per item on one vCPU.
     Placement placement = Placement::Cheapest;
-    std::string gateway{anyChoice}; ///< An instance name or a family.
+    std::string gateway{anyChoice}; ///< The preprocessing servers' instance name or family.
     TensorType tensor = TensorType::Uint8;
 
     bool operator==(const Preprocessing&) const = default;
@@ -85,7 +85,7 @@ struct SideChoice {
     std::optional<Precision> precision;
     std::optional<Runtime> runtime;
     std::optional<int> count;        ///< Spares included.
-    std::optional<int> gatewayCount; ///< Spares included. GPU side only.
+    std::optional<int> gatewayCount; ///< The GPU fleet's preprocessing servers, spares included.
 
     bool operator==(const SideChoice&) const = default;
 };
@@ -108,7 +108,7 @@ struct SearchScope {
     std::vector<Precision> precisions{std::begin(allPrecisions), std::end(allPrecisions)};
     std::optional<int> count;
     bool keepBatching = false;      ///< Use the scenario's batch limit and delay instead of searching them.
-    bool keepPreprocessing = false; ///< The same for its placement and gateway type.
+    bool keepPreprocessing = false; ///< The same for its place and servers of preprocessing.
     Preference prefer = Preference::Cheapest;
 
     bool operator==(const SearchScope&) const = default;

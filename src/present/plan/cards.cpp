@@ -139,7 +139,8 @@ Fact queueFact(const Working& working, const Option& option) {
     return {phrase("Queue {}", queueState(option)),
             stepsTooltip({working.stableBatch(), working.formingBatch()},
                          phrase("A queue is stable while its traffic is below the throughput of full batches.")),
-            isStable ? Tone::Good : Tone::Bad, isStable ? phrase("Queue stable") : phrase("Unstable")};
+            isStable ? Tone::Good : Tone::Bad,
+            isStable ? phrase("Queue stable") : phrase("Unstable, +{}", formatRate(backlogGrowthOf(option)))};
 }
 
 Fact bottleneckFact(const Working& working, const Option& option) {

@@ -159,6 +159,10 @@ Advice adviceOn(Concern concern, const Scenario& scenario, const Comparison& com
                 phrase("Adopt it to plan on your own figures.")};
     case Concern::OwnOrRent:
         return ownOrRentAdvice(scenario, comparison, option);
+    case Concern::AssumedPreprocessing:
+        return {phrase("The {} of preprocessing is an assumption that suits a small photo.",
+                       formatTime(scenario.preprocessing.time)),
+                phrase("Time your own, or estimate it from the size of your photos.")};
     case Concern::ManyMachines:
         return {phrase("The {} fleet, {}, is a great many small machines to run.", side, fleetName(option)),
                 phrase("Pin a larger type, or prefer proven fleets.")};
