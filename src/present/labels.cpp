@@ -123,6 +123,8 @@ std::string fleetName(const Option& option) {
 std::string chipName(const Instance& instance) {
     if (!instance.gpu)
         return instance.cpu->name;
+    if (instance.gpuCount < 1)
+        return phrase("1/{} of {}", formatNumber(1 / instance.gpuCount), instance.gpu->name);
     return instance.gpuCount == 1 ? instance.gpu->name : formatNumber(instance.gpuCount) + " × " + instance.gpu->name;
 }
 

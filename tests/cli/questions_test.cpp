@@ -45,6 +45,46 @@ TEST(Questions, AreSavedAsAskedAndGiveTheSameAnswerAgain) {
     }
 }
 
+/// Each of these servers costs $100 a month to run, and a written-off purchase would add $250.
+TEST(Questions, ServersThatAreOwnedAlreadyAreKeptAndNeverBoughtAgain) {
+    const ScratchDataFolder ownCatalog;
+    ASSERT_EQ(runCli("prices add-machine rack --like g4dn.2xlarge --purchase-usd 12000 --years 4 --watts 500 "
+                     "--usd-per-kwh 0.1 --upkeep-usd-per-month 63.5")
+                  .status,
+              0);
+    const std::pair<const char*, const char*> cases[] = {
+        {"--today 4xrack", "Keep today's 4 × rack, which cost $400 a month to run: renting 2 × g4dn.xlarge + 2 × "
+                           "c6i.xlarge would cost $1,016."},
+        {"--today 12xrack", "$184 less than running today's servers"},
+        {"--today 2xrack --provider own", "nothing needs buying"},
+        {"--today 4xrack --provider own", "2 × rack would be enough"},
+        {"--today 1xrack --provider own", "The purchase takes $12,000 up front"},
+        {"--today 4xg5.xlarge --provider own",
+         "Owning takes $24,000 up front and $200 a month to run, and pays back in 9 months."},
+    };
+    for (const auto& [flags, says] : cases)
+        EXPECT_THAT(runCli(std::string("plan --json --top 0 ") + flags).json()["summary"].get<std::string>(),
+                    testing::HasSubstr(says));
+}
+
+TEST(Questions, WarnOfWhatTheirAnswerHides) {
+    const std::pair<const char*, const char*> cases[] = {
+        {"--items 50e6 --deadline 6h --preprocess-ms 0", "tight-deadline"}, // 5.91 h leaves less than the 10 % range.
+        {"--gpu-instance g5g.xlarge", "arm-cpus"},
+        {"--gateway c6i.4xlarge", "cheaper-proven-option"},
+        {"--rate 0.1", "idle-preprocessing"},
+        {"--rate 5000 --cpu-instance c6i.xlarge", "many-machines"},
+    };
+    const auto warns = [](const std::string& flags, const char* id) {
+        const nlohmann::json warnings = runCli("plan --json --top 0 " + flags).json()["warnings"];
+        return std::ranges::any_of(warnings, [id](const nlohmann::json& warning) { return warning["id"] == id; });
+    };
+    for (const auto& [flags, id] : cases) {
+        EXPECT_TRUE(warns(flags, id)) << flags;
+        EXPECT_FALSE(warns("--new --model bert_large_384 --rate 300", id)) << id;
+    }
+}
+
 TEST(Questions, ThatAreIncompleteOrMistypedAreRefusedWithTheFix) {
     const std::pair<const char*, const char*> cases[] = {
         {"--today g5.xlarge", "4xg5.xlarge"},

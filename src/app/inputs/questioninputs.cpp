@@ -28,10 +28,11 @@ Choices questionChoices(const Scenario& /*scenario*/) {
 void ensureBudget(Scenario& scenario, const PlanService& plans) {
     if (scenario.goal.kind != GoalKind::Carry || scenario.goal.budgetPerMonth || scenario.today.instance)
         return;
-    const std::optional<Dollars> bill = plans.overview() ? monthlyBill(plans.overview()->comparison) : std::nullopt;
+    const bool isSized = plans.overview() && plans.overview()->scenario.goal.kind == GoalKind::Size;
+    const std::optional<Dollars> bill = isSized ? monthlyBill(plans.overview()->comparison) : std::nullopt;
     constexpr double step = 100;
     scenario.goal.budgetPerMonth =
-        std::ceil(scenario.currency.fromDollars(bill.value_or(Dollars{1000})) / step + 1e-9) * step;
+        std::ceil(scenario.currency.fromDollars(bill.value_or(Dollars{2000})) / step + 1e-9) * step;
 }
 
 /// Lists the user's own servers and the GPU machines first, from every cloud, since today's fleet may be anywhere.
@@ -58,11 +59,15 @@ void setTypeOfToday(Scenario& scenario, const std::string& name, const Catalog& 
     TodayFleet& today = scenario.today;
     const Instance* server = catalog.instance(name);
     if (server == nullptr) {
+        if (today.instance && scenario.goal.kind == GoalKind::Carry && !scenario.goal.budgetPerMonth)
+            scenario.goal.kind = GoalKind::Size; // Nothing is left to ask about.
         today = {};
         return;
     }
-    if (!today.instance)
+    if (!today.instance) {
         today.count = scenario.target.spares + 1;
+        scenario.goal.budgetPerMonth.reset(); // The question is now about this fleet, until a budget is typed again.
+    }
     today.instance = server->name;
     if (today.precision && !canRun(*server, *today.precision))
         today.precision.reset();

@@ -10,8 +10,8 @@ namespace {
 
 // These widths are in digits of the font.
 constexpr int widthForFourFigures = 56;
-constexpr int widthForBasis = 50;
-constexpr int widthForLongButtons = 38;
+constexpr int widthForBasis = 42;
+constexpr int widthForLongButtons = 54;
 
 void showFact(TextLabel& label, const Fact& fact, bool isBrief = false) {
     const bool isShortened = isBrief && !fact.brief.empty();

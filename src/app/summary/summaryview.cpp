@@ -47,6 +47,8 @@ SummaryView::SummaryView(PlanService& plans, QAction* pinAction, QWidget* parent
     m_ui->todayCard->hide();
     for (QWidget* part : std::initializer_list<QWidget*>{m_ui->waitRow, m_ui->stop, m_ui->copyCommand})
         part->setFixedHeight(m_ui->warnings->sizeHint().height());
+    m_ui->noteRow->setAlignment(m_ui->copyCommand, Qt::AlignTop);
+    m_ui->noteRow->setAlignment(m_ui->waitRow, Qt::AlignTop);
     Document& document = plans.document();
     connect(m_ui->searchAll, &QToolButton::clicked, this,
             [&document] { document.edit(tr("Search everything"), searchEverything); });

@@ -34,7 +34,7 @@ public:
         m_label->setObjectName("warning");
         m_adopt->setText(WarningList::tr("Adopt"));
         m_adopt->setObjectName("adoptProposal");
-        setMinimumHeight(m_adopt->minimumHeight());
+        layout->addStrut(m_adopt->minimumHeight());
         connect(m_adopt, &QToolButton::clicked, list, [this, list] { emit list->adoptRequested(m_option.value()); });
     }
 

@@ -47,6 +47,7 @@ struct Worker {
 struct DeadlineFleet {
     const Layout* layout = nullptr;
     std::vector<Pool> pools;
+    PerSecond throughput;
     DeadlineRun run;
     bool isLate = false;
 };
@@ -59,12 +60,12 @@ DeadlineFleet cheapestOf(const Scenario& scenario, const Layout& layout, const W
     for (const Worker* pacing : {static_cast<const Worker*>(nullptr), &server, feeder}) {
         const PerSecond rate = pacing ? std::max(needed, pacing->throughput * pacing->countFor(needed)) : needed;
         DeadlineFleet fleet{&layout, {{server.offer, server.countFor(rate)}}};
-        PerSecond throughput = server.throughput * fleet.pools[modelPool].count;
+        fleet.throughput = server.throughput * fleet.pools[modelPool].count;
         if (feeder) {
             fleet.pools.push_back({feeder->offer, feeder->countFor(rate)});
-            throughput = std::min(throughput, feeder->throughput * fleet.pools[preprocessingPool].count);
+            fleet.throughput = std::min(fleet.throughput, feeder->throughput * fleet.pools[preprocessingPool].count);
         }
-        fleet.run = runAt(scenario, throughput, fleet.pools);
+        fleet.run = runAt(scenario, fleet.throughput, fleet.pools);
         fleet.isLate = fleet.run.duration > scenario.goal.deadline * (1 + 1e-9);
         if (!best || fleet.run.cost < best->run.cost)
             best = std::move(fleet);
@@ -157,6 +158,11 @@ DeadlineRun runOfDeadline(const Scenario& scenario, const Path& path, std::span<
     return runAt(scenario, throughput, pools);
 }
 
+Seconds slowestRunOf(const Scenario& scenario, const Option& option) {
+    const PerSecond slowModel = stageOf(option, modelStage(option.side))->capacity / option.service.highFactor;
+    return runAt(scenario, std::min(slowModel, stageOf(option, option.bottleneck)->capacity), option.pools).duration;
+}
+
 std::optional<Option> fleetForDeadline(const Job& job, const Scenario& scenario, std::span<const Layout> layouts,
                                        const FleetRules& rules) {
     const std::vector<DeadlineFleet> fleets = deadlineFleets(job, scenario, layouts, rules);
@@ -173,7 +179,8 @@ std::optional<Option> fleetForDeadline(const Job& job, const Scenario& scenario,
     else if (best.isLate)
         assessment.shortfall = Shortfall::Deadline;
 
-    Option option = optionFrom(job.with(Effort::Confirm), assessment);
+    // A run goes as fast as its bottleneck, which is full but not overloaded.
+    Option option = optionFrom(job.with(Effort::Confirm).at(best.throughput * (1 - 1e-12)), assessment);
     option.run = best.run;
     option.cost.perMonth = best.run.cost * scenario.goal.runsPerMonth;
     option.cost.perItem = best.run.cost / scenario.goal.items;

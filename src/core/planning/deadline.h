@@ -12,6 +12,9 @@ namespace inferplan {
 /// Returns one run of the scenario's job on these pools.
 [[nodiscard]] DeadlineRun runOfDeadline(const Scenario& scenario, const Path& path, std::span<const Pool> pools);
 
+/// Returns how long a run of the same fleet takes if its batch times are at the slow end of their range.
+[[nodiscard]] Seconds slowestRunOf(const Scenario& scenario, const Option& option);
+
 /// Returns the fleet that finishes in time for the least, or else the one that finishes soonest. Where proven fleets
 /// are preferred it is chosen as PreferredSearch chooses. It returns nothing when there is no layout.
 [[nodiscard]] std::optional<Option> fleetForDeadline(const Job& job, const Scenario& scenario,

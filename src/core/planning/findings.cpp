@@ -2,8 +2,10 @@
 
 #include "core/estimation/device.h"
 #include "core/hardware/peaks.h"
-#include "core/planning/fleetsearch.h"
+#include "core/planning/deadline.h"
+#include "core/planning/investment.h"
 #include "core/planning/stations.h"
+#include "core/scenario/edits.h"
 #include "core/scenario/ownmodel.h"
 
 #include <algorithm>
@@ -48,7 +50,8 @@ bool hasManySmallMachines(const Option& option) {
 /// The GPU machines' own spare vCPUs could do all that the preprocessing servers do.
 bool hasIdlePreprocessing(const Scenario& scenario, const Option& option) {
     const double spare = spareVcpus(option.servers().instance()) * option.serving;
-    return option.preprocessingServers() != nullptr && option.preprocessVcpus <= spare * scenario.target.cpuLimit / 2;
+    return scenario.preprocessing.placement == Placement::Gateway && option.preprocessingServers() != nullptr &&
+           option.preprocessVcpus <= spare * scenario.target.cpuLimit / 2;
 }
 
 std::vector<Concern> concernsAbout(const Scenario& scenario, const Comparison& comparison, const Option& option) {
@@ -67,8 +70,9 @@ std::vector<Concern> concernsAbout(const Scenario& scenario, const Comparison& c
         {Concern::MissesTarget, !option.meetsTarget() && !explained},
         {Concern::StarvedGpu, starved},
         {Concern::FloatTensors, floats},
-        {Concern::NearLimit,
-         scenario.goal.kind == GoalKind::Size && option.meetsTarget() && highestLoad(option) > precariousLoad},
+        {Concern::TightDeadline, chosen && option.run && slowestRunOf(scenario, option) > scenario.goal.deadline},
+        {Concern::ArmCpus, chosen && std::ranges::any_of(option.pools, hasArmCpus)},
+        {Concern::NearLimit, !option.run && option.meetsTarget() && highestLoad(option) > precariousLoad},
         {Concern::Fp32OnTensorCores, leavesTensorCoresIdle(option)},
         {Concern::Int8WithoutVnni,
          onCpu && option.precision == Precision::Int8 && !option.servers().instance().cpu->int8OpsPerCycle},
@@ -88,11 +92,27 @@ std::vector<Concern> concernsAbout(const Scenario& scenario, const Comparison& c
     return concerns;
 }
 
-bool catalogDoesBetter(const Comparison& comparison, std::span<const Option> options) {
-    if (options.empty() || !options.front().meetsTarget())
-        return false;
-    return !comparison.recommended ||
-           savingOn(averageSpend(leadingPlan(comparison)->option), averageSpend(options.front())) > worthwhileSaving;
+/// An autoscaled plan is set against the options at what it really costs.
+bool savesOnThePlan(const Comparison& comparison, const Option& option) {
+    const std::optional<Dollars> bill = monthlyBill(comparison);
+    return option.meetsTarget() && (!bill || option.cost.perMonth < *bill * (1 - worthwhileSaving));
+}
+
+/// Whether an option's speed and accuracy are as certain as those of the recommended fleet.
+bool isAsProven(const Option& option, const Option& chosen) {
+    return option.service.basis <= chosen.service.basis && option.service.basis != Basis::Estimated &&
+           (option.precision == chosen.precision || !needsAccuracyCheck(option.precision));
+}
+
+/// Returns the cheapest fleet that a pin hides, and that is no more of a gamble than the recommended one.
+std::optional<std::size_t> provenAlternative(const Scenario& scenario, const Comparison& comparison,
+                                             std::span<const Option> options) {
+    if (!comparison.recommended || !hasPins(scenario))
+        return std::nullopt;
+    const auto best = std::ranges::find_if(options, [&](const Option& option) {
+        return savesOnThePlan(comparison, option) && isAsProven(option, leadingPlan(comparison)->option);
+    });
+    return best == options.end() ? std::nullopt : std::optional<std::size_t>(best - options.begin());
 }
 
 bool catalogComesNearer(const Comparison& comparison, std::span<const Option> options) {
@@ -115,14 +135,20 @@ std::optional<std::size_t> measuredAlternative(const Scenario& scenario, const C
     return best - options.begin();
 }
 
-/// Returns the best rented fleet when an owned one is recommended, and the other way round.
+/// Returns the best rented fleet when an owned one is recommended, and the other way round. A purchase is not set
+/// against a rent that rests on weaker evidence, unless there is no other.
 std::optional<std::size_t> otherWayToPay(const Comparison& comparison, std::span<const Option> options) {
-    if (!comparison.recommended || comparison.today)
+    if (!comparison.recommended || paybackOf(comparison))
         return std::nullopt;
-    const bool isOwned = leadingPlan(comparison)->option.servers().instance().ownership.has_value();
-    const auto other = std::ranges::find_if(options, [isOwned](const Option& option) {
-        return option.meetsTarget() && option.servers().instance().ownership.has_value() != isOwned;
-    });
+    const Option& chosen = leadingPlan(comparison)->option;
+    const auto isOtherKind = [&chosen](const Option& option) {
+        return option.meetsTarget() &&
+               option.servers().instance().ownership.has_value() != chosen.servers().instance().ownership.has_value();
+    };
+    auto other = std::ranges::find_if(
+        options, [&](const Option& option) { return isOtherKind(option) && isAsProven(option, chosen); });
+    if (other == options.end())
+        other = std::ranges::find_if(options, isOtherKind);
     return other == options.end() ? std::nullopt : std::optional<std::size_t>(other - options.begin());
 }
 
@@ -150,7 +176,10 @@ std::vector<Finding> findingsIn(const Scenario& scenario, const Comparison& comp
         findings.push_back({Concern::MeasuredOption, std::nullopt, measured});
     if (const std::optional<std::size_t> other = otherWayToPay(comparison, options))
         findings.push_back({Concern::OwnOrRent, std::nullopt, other});
-    if (measured != 0U && catalogDoesBetter(comparison, options))
+    const std::optional<std::size_t> proven = provenAlternative(scenario, comparison, options);
+    if (proven && proven != measured && proven != 0U)
+        findings.push_back({Concern::CheaperProvenOption, std::nullopt, proven});
+    if (measured != 0U && !options.empty() && savesOnThePlan(comparison, options.front()))
         findings.push_back({Concern::CheaperOption, std::nullopt, 0});
     if (catalogComesNearer(comparison, options))
         findings.push_back(
@@ -173,6 +202,10 @@ const SidePlan* leadingPlan(const Comparison& comparison) {
         return only ? &*only : nullptr;
     }
     return comesNearer(comparison.cpu->option, comparison.gpu->option) ? &*comparison.cpu : &*comparison.gpu;
+}
+
+bool hasArmCpus(const Pool& pool) {
+    return pool.instance().cpu->isa == "arm64";
 }
 
 bool isOnMeasuredHardware(const ModelProfile& model, const Option& option, const Catalog& catalog) {

@@ -12,6 +12,7 @@ enum class Concern {
     MissesTarget,
     MeasuredOption,
     OwnOrRent,
+    TightDeadline,
     StarvedGpu,
     FloatTensors,
     NearLimit,
@@ -20,6 +21,8 @@ enum class Concern {
     Int8WithoutVnni,
     AccuracyCheck,
     Estimated,
+    ArmCpus,
+    CheaperProvenOption,
     CheaperOption,
     AssumedPreprocessing,
     ManyMachines,
@@ -34,10 +37,11 @@ enum class Concern {
 template <>
 struct EnumNames<Concern> {
     static constexpr std::string_view names[] = {
-        "misses-target",  "measured-option", "own-or-rent",           "starved-gpu",       "float-tensors",
-        "near-limit",     "no-spare",        "fp32-on-tensor-cores",  "int8-without-vnni", "accuracy-check",
-        "estimated",      "cheaper-option",  "assumed-preprocessing", "many-machines",     "idle-preprocessing",
-        "nearest-option", "idle-gpu",        "extrapolated",          "spot-prices",       "old-prices"};
+        "misses-target",         "measured-option", "own-or-rent",        "tight-deadline",        "starved-gpu",
+        "float-tensors",         "near-limit",      "no-spare",           "fp32-on-tensor-cores",  "int8-without-vnni",
+        "accuracy-check",        "estimated",       "arm-cpus",           "cheaper-proven-option", "cheaper-option",
+        "assumed-preprocessing", "many-machines",   "idle-preprocessing", "nearest-option",        "idle-gpu",
+        "extrapolated",          "spot-prices",     "old-prices"};
 };
 
 struct Finding {
@@ -57,6 +61,8 @@ struct Finding {
 
 /// The side to rent or, when neither meets the target, the one that comes nearer. Null when neither has a plan.
 [[nodiscard]] const SidePlan* leadingPlan(const Comparison& comparison);
+
+[[nodiscard]] bool hasArmCpus(const Pool& pool);
 
 /// Whether the user has timed the model on the chip that runs it here, in that precision.
 [[nodiscard]] bool isOnMeasuredHardware(const ModelProfile& model, const Option& option, const Catalog& catalog);

@@ -1,5 +1,7 @@
 #include "core/planning/investment.h"
 
+#include <algorithm>
+
 namespace inferplan {
 
 std::optional<Investment> investmentIn(const Option& option) {
@@ -14,6 +16,35 @@ std::optional<Investment> investmentIn(const Option& option) {
     }
     investment.life = option.servers().instance().ownership->life;
     return investment.purchase > Dollars{} ? std::optional(investment) : std::nullopt;
+}
+
+int alreadyOwned(const Comparison& comparison, const Pool& pool) {
+    if (!comparison.today || !pool.instance().ownership)
+        return 0;
+    const std::vector<Pool>& pools = comparison.today->option.pools;
+    const auto same =
+        std::ranges::find(pools, pool.offer.instance, [](const Pool& each) { return each.offer.instance; });
+    return same == pools.end() ? 0 : std::min(pool.count, same->count);
+}
+
+Dollars purchaseStillNeeded(const Comparison& comparison) {
+    Dollars total;
+    if (!comparison.recommended)
+        return total;
+    for (const Pool& pool : comparison.side(*comparison.recommended)->option.pools) {
+        if (const std::optional<Ownership>& server = pool.instance().ownership)
+            total += server->purchase * (pool.count - alreadyOwned(comparison, pool));
+    }
+    return total;
+}
+
+bool isBestToKeepToday(const Comparison& comparison) {
+    if (!comparison.today || !comparison.recommended || !comparison.today->option.meetsTarget())
+        return false;
+    const std::optional<Investment> owned = investmentIn(comparison.today->option);
+    const Option& planned = comparison.side(*comparison.recommended)->option;
+    const bool isPartOfToday = investmentIn(planned) && purchaseStillNeeded(comparison) == Dollars{};
+    return owned && (isPartOfToday || owned->runningPerMonth <= monthlyBill(comparison).value());
 }
 
 std::optional<Payback> paybackOf(const Option& owned, Dollars rentPerMonth) {

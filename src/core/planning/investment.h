@@ -14,6 +14,16 @@ struct Investment {
 /// Returns nothing for a fleet that is rented, or whose machines have no purchase price.
 [[nodiscard]] std::optional<Investment> investmentIn(const Option& option);
 
+/// Returns how many machines of a recommended pool the user owns already.
+[[nodiscard]] int alreadyOwned(const Comparison& comparison, const Pool& pool);
+
+/// Returns what must still be spent to buy the recommended fleet. It is zero when that is rented, or is owned already.
+[[nodiscard]] Dollars purchaseStillNeeded(const Comparison& comparison);
+
+/// Whether today's servers are owned, meet the target, and cost no more to run than the recommended fleet costs. Their
+/// purchase is spent, so there is then nothing to gain from a change.
+[[nodiscard]] bool isBestToKeepToday(const Comparison& comparison);
+
 /// Owning one fleet, set against renting another.
 struct Payback {
     Investment investment;

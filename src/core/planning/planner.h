@@ -28,6 +28,7 @@ struct RateLimit {
     PerSecond maxRate; ///< The highest peak at which it meets the target and the limits. It is zero when none does.
     Shortfall stoppedBy = Shortfall::None; ///< This is how it misses the target just above that peak.
     Stage bottleneck = Stage::Gpu;
+    bool needsRetuning = false; ///< That peak takes another batch limit, or other workers, than the plan's.
 };
 
 struct SidePlan {

@@ -66,6 +66,8 @@ public:
             if (const auto limit = limitAbove(layout, best.first.maxRate * rateResolution))
                 best = {*limit, &layout};
         }
+        best.first.needsRetuning = best.second != nullptr && (best.second->queue.maxBatch != m_option.queue.maxBatch ||
+                                                              best.second->coresPerWorker != m_option.coresPerWorker);
         return best;
     }
 
@@ -158,13 +160,14 @@ std::optional<RateLimit> rateLimitOf(const Job& job, const Scenario& scenario, c
 SidePlan atItsLimit(const Job& job, const Scenario& scenario, const Option& option) {
     const std::function<bool()> never;
     LimitSearch search(job, scenario, option, never);
-    const auto [limit, layout] = search.run();
+    auto [limit, layout] = search.run();
     if (layout == nullptr || (option.meetsTarget() && limit.maxRate < option.peak))
         return {.option = option, .limit = rateLimitOf(job, scenario, option)};
     const Job full = job.with(Effort::Confirm).at(limit.maxRate);
     Option result = optionFrom(full, assess(full, search.fleetOf(*layout)));
     if (result.pools.size() < option.pools.size())
         addIdlePool(result, option.pools.back());
+    limit.needsRetuning = false;
     return {.option = std::move(result), .limit = limit};
 }
 

@@ -62,6 +62,11 @@ bool isImpliedByDeadline(const ScenarioField& field, const Scenario& scenario) {
            std::ranges::any_of(implied, [&field](std::string_view start) { return field.key.starts_with(start); });
 }
 
+bool isOfAnotherQuestion(const ScenarioField& field, const Scenario& scenario) {
+    const GoalKind owner = field.key == "question.budget_per_month" ? GoalKind::Carry : GoalKind::Deadline;
+    return field.key.starts_with("question.") && field.key != "question.kind" && scenario.goal.kind != owner;
+}
+
 /// Lists each field that differs from its default, unless the report states it in a sentence already.
 void addOtherFields(Table& table, const Scenario& scenario) {
     constexpr std::string_view stated[] = {"name",
@@ -97,7 +102,7 @@ void addOtherFields(Table& table, const Scenario& scenario) {
         const FieldValue value = field.member.get(scenario);
         // No figure depends on the cluster or on the report's own settings.
         const bool isAssumed = !field.key.starts_with("deployment.") && !field.key.starts_with("report.") &&
-                               !isImpliedByDeadline(field, scenario);
+                               !isImpliedByDeadline(field, scenario) && !isOfAnotherQuestion(field, scenario);
         if (isAssumed && value != field.member.get(defaults) && std::ranges::count(stated, field.key) == 0)
             table.rows.push_back({capitalised(field.label), fieldText(value, field.range.unit)});
     }

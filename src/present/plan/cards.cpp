@@ -60,6 +60,8 @@ Fact statusFact(const Scenario& scenario, const Comparison& comparison, const Op
     if (!option.meetsTarget())
         return missFact(scenario, option);
     const std::string tooltip = verdictText(scenario, comparison).headline;
+    if (comparison.recommended == option.side && !keepTodayText(scenario, comparison).empty())
+        return {phrase("next best"), tooltip};
     if (comparison.recommended == option.side)
         return {phrase("recommended"), tooltip, Tone::Good};
     if (comparison.verdict == Verdict::Tie)
@@ -97,11 +99,14 @@ Figure limitFigure(const Scenario& scenario, const SidePlan& plan) {
     if (!plan.limit)
         return {"…", label, {phrase("Handles up to …"), phrase("This is still being worked out.")}};
     const std::string value = formatRate(plan.limit->maxRate);
+    const std::string retuning =
+        plan.limit->needsRetuning ? phrase("That takes another batch limit, or other workers, than the plan's.") : "";
     return {value,
             label,
             {phrase("Handles up to {}", value),
-             phrase("This is the highest peak at which these machines meet the target and the limits.\nBeyond it, {}.",
-                    whatStopsIt(scenario, *plan.limit)),
+             joined({phrase("This is the highest peak at which these machines meet the target and the limits."),
+                     retuning, phrase("Beyond it, {}.", whatStopsIt(scenario, *plan.limit))},
+                    "\n"),
              plan.option.meetsTarget() ? Tone::Plain : Tone::Bad, phrase("Up to {}", value)}};
 }
 
@@ -117,7 +122,8 @@ std::array<Figure, 4> figuresOf(const Scenario& scenario, const SidePlan& plan, 
     const std::string scaled =
         isAutoscaled ? phrase("That is for a fixed fleet. The replay's autoscaler makes it {}.", formatFactor(share))
                      : "";
-    const Figure month = figureOf(money(perMonth), isAutoscaled ? phrase("autoscaled") : phrase("a month"),
+    const std::string monthLabel = investmentIn(option) ? phrase("with write-off") : phrase("a month");
+    const Figure month = figureOf(money(perMonth), isAutoscaled ? phrase("autoscaled") : monthLabel,
                                   stepsTooltip(working.monthlyCost(), scaled));
     const std::string each = phrase("That is {} per {}, idle time included.",
                                     formatMoney(option.cost.perItem, scenario.currency), scenario.model.item);
@@ -182,7 +188,10 @@ void addFleet(Card& card, const Scenario& scenario, const SidePlan& plan) {
                   vcpusFact(working, plan.option)};
     card.details = working.all();
     if (plan.limit) {
-        card.details.push_back({phrase("Handles up to"), phrase("beyond that, {}", whatStopsIt(scenario, *plan.limit)),
+        card.details.push_back({phrase("Handles up to"),
+                                joined({plan.limit->needsRetuning ? phrase("with the batching retuned") : "",
+                                        phrase("beyond that, {}", whatStopsIt(scenario, *plan.limit))},
+                                       "; "),
                                 formatRate(plan.limit->maxRate)});
     }
 }
@@ -197,8 +206,9 @@ Card cardFor(Side side, const Scenario& scenario, const Comparison& comparison) 
     const SidePlan& plan = *comparison.side(side);
     addFleet(card, scenario, plan);
     card.status = statusFact(scenario, comparison, plan.option);
-    card.recommended = comparison.recommended == side;
-    card.figures = figuresOf(scenario, plan, card.recommended ? *monthlyBill(comparison) : plan.option.cost.perMonth,
+    const bool isChosen = comparison.recommended == side;
+    card.recommended = isChosen && keepTodayText(scenario, comparison).empty();
+    card.figures = figuresOf(scenario, plan, isChosen ? *monthlyBill(comparison) : plan.option.cost.perMonth,
                              asksWhatMoneyCarries(scenario) || (scenario.side(side).count && !plan.option.run));
     return card;
 }
@@ -211,6 +221,9 @@ Card cardForToday(const Scenario& scenario, const Comparison& comparison) {
     addFleet(card, scenario, *comparison.today);
     card.status = option.meetsTarget() ? Fact{option.run ? phrase("in time") : displayName(option.shortfall)}
                                        : missFact(scenario, option);
+    card.recommended = !keepTodayText(scenario, comparison).empty();
+    if (card.recommended)
+        card.status = {phrase("keep"), keepTodayText(scenario, comparison), Tone::Good};
     card.figures = figuresOf(scenario, *comparison.today, option.cost.perMonth, true);
     return card;
 }

@@ -2,6 +2,7 @@
 
 #include "core/planning/findings.h"
 #include "core/planning/fleetsearch.h"
+#include "core/planning/question.h"
 #include "i18n/phrase.h"
 #include "present/format.h"
 #include "present/labels.h"
@@ -94,13 +95,15 @@ std::vector<const Option*> runnableByMerit(const std::vector<Option>& options) {
     return ranked;
 }
 
-/// The head of the ranking, then the best of each side and precision, so that one family does not fill the table.
+/// The head of the ranking, then the best of each side, precision and basis, so that one family does not fill the
+/// table.
 std::vector<const Option*> shortlist(const std::vector<Option>& options, const Option* chosen) {
     constexpr std::size_t head = 5;
     std::vector<const Option*> rows;
     for (const Option* option : runnableByMerit(options)) {
         const bool firstOfItsKind = std::ranges::none_of(rows, [option](const Option* row) {
-            return row->side == option->side && row->precision == option->precision;
+            return row->side == option->side && row->precision == option->precision &&
+                   row->service.basis == option->service.basis;
         });
         const bool isChosen = chosen != nullptr && isSameFleet(*option, *chosen);
         if ((rows.size() < head || firstOfItsKind) && !isChosen)
@@ -199,13 +202,20 @@ Section alternativesSection(const Scenario& scenario, const Comparison& comparis
     if (table.rows.empty())
         return section;
     const auto meeting = std::ranges::count_if(options, &Option::meetsTarget);
+    const std::string traffic = asksWhatMoneyCarries(scenario)
+                                    ? phrase("These fleets are sized for the recommended one's {}, whatever they cost.",
+                                             formatRate(scenario.traffic.peak, scenario.model.item))
+                                    : "";
     section.blocks = {
-        Paragraph{
-            phrase("A search of the whole catalog sized {} of type and precision as fixed fleets, and {} meet the "
-                   "target. Here are its leaders and the best of each precision. Any that costs less than the "
-                   "recommendation is a lead to follow up, not a price to count on: the last column says why.",
-                   formatCount(static_cast<double>(options.size()), phrase("combination")),
-                   meeting > 0 ? formatWhole(static_cast<double>(meeting)) : phrase("none"))},
+        Paragraph{joined(
+            {traffic,
+             phrase("A search of the whole catalog sized {} of type and precision as fixed fleets, and {} meet the "
+                    "target. Here are its leaders, and the best of each precision and kind of evidence. Where one "
+                    "costs less than the "
+                    "recommendation, the last column says why it was not chosen.",
+                    formatCount(static_cast<double>(options.size()), phrase("combination")),
+                    meeting > 0 ? formatWhole(static_cast<double>(meeting)) : phrase("none"))},
+            " ")},
         std::move(table)};
     return section;
 }

@@ -1,6 +1,7 @@
 #include "present/plan/money.h"
 
 #include "core/planning/findings.h"
+#include "core/planning/question.h"
 #include "i18n/phrase.h"
 #include "present/format.h"
 #include "present/labels.h"
@@ -24,16 +25,38 @@ std::string costText(const Scenario& scenario, const SidePlan& plan, Dollars amo
 }
 
 std::string savingText(const Scenario& scenario, const Comparison& comparison) {
-    const std::optional<Dollars> saving = monthlySaving(comparison);
-    if (!saving)
+    std::optional<Dollars> saving = monthlySaving(comparison);
+    // Under a budget the two fleets carry different traffic, so neither saves on the other.
+    if (!saving || asksWhatMoneyCarries(scenario))
         return {};
+    const std::optional<Payback> payback = paybackOf(comparison);
+    const bool isPurchaseSpent = payback && payback->ownsToday;
+    if (isPurchaseSpent)
+        saving = payback->investment.runningPerMonth - payback->rentPerMonth;
+    const std::string today = isPurchaseSpent ? phrase("running today's servers") : phrase("today");
     // Prices this close would swap with the next price list.
     constexpr double sameCost = 0.02;
     const Dollars size{std::abs(saving->value)};
     if (size <= comparison.today->option.cost.perMonth * sameCost)
-        return phrase("about the same as today");
+        return phrase("about the same as {}", today);
     const std::string amount = costText(scenario, *leadingPlan(comparison), size);
-    return *saving > Dollars{} ? phrase("{} less than today", amount) : phrase("{} more than today", amount);
+    return *saving > Dollars{} ? phrase("{} less than {}", amount, today) : phrase("{} more than {}", amount, today);
+}
+
+std::string keepTodayText(const Scenario& scenario, const Comparison& comparison) {
+    if (asksWhatMoneyCarries(scenario) || !isBestToKeepToday(comparison))
+        return {};
+    const Option& today = comparison.today->option;
+    const SidePlan& plan = *leadingPlan(comparison);
+    const std::string keep = phrase("Keep today's {}, which cost {} a month to run", fleetName(today),
+                                    formatMoney(investmentIn(today).value().runningPerMonth, scenario.currency));
+    const std::string bill = costText(scenario, plan, monthlyBill(comparison).value());
+    if (!investmentIn(plan.option))
+        return phrase("{}: renting {} would cost {}.", keep, fleetName(plan.option), bill);
+    if (purchaseStillNeeded(comparison) > Dollars{})
+        return phrase("{}: buying {} would cost {} with the write-off.", keep, fleetName(plan.option), bill);
+    return fleetName(plan.option) == fleetName(today) ? phrase("{}: nothing needs buying.", keep)
+                                                      : phrase("{}: {} would be enough.", keep, fleetName(plan.option));
 }
 
 std::string paybackText(const Scenario& scenario, const Payback& payback) {

@@ -12,6 +12,9 @@ namespace inferplan {
 /// Returns "$1,921 less than today" or the like. It is empty without today's fleet or a recommendation.
 [[nodiscard]] std::string savingText(const Scenario& scenario, const Comparison& comparison);
 
+/// Says in one sentence that the user's own servers are the best choice. It is empty when they are not.
+[[nodiscard]] std::string keepTodayText(const Scenario& scenario, const Comparison& comparison);
+
 /// Says in one sentence what owning costs up front, and when that is paid back.
 [[nodiscard]] std::string paybackText(const Scenario& scenario, const Payback& payback);
 

@@ -1,6 +1,7 @@
 #include "present/plan/overviewcharts.h"
 
 #include "core/planning/findings.h"
+#include "core/planning/question.h"
 #include "i18n/phrase.h"
 #include "present/format.h"
 #include "present/labels.h"
@@ -33,8 +34,10 @@ Chart explainedWhenEmpty(Chart chart, std::string message) {
     return chart;
 }
 
-Chart explainedWithoutFleets(Chart chart) {
-    return explainedWhenEmpty(std::move(chart), phrase("No CPU or GPU fleet can run this model."));
+Chart explainedWithoutFleets(Chart chart, const Scenario& scenario) {
+    return explainedWhenEmpty(std::move(chart), asksWhatMoneyCarries(scenario)
+                                                    ? phrase("No fleet fits in the budget.")
+                                                    : phrase("No CPU or GPU fleet can run this model."));
 }
 
 /// The two fleets differ in size, and a line is that of the machines which are left once the spares are lost.
@@ -139,7 +142,7 @@ Chart throughputChart(const Overview& overview) {
                             Role::Demand}}};
     for (const Option* option : drawableOptions(overview))
         addThroughput(chart, *option);
-    return explainedWithoutFleets(std::move(chart));
+    return explainedWithoutFleets(std::move(chart), overview.scenario);
 }
 
 Chart latencyChart(const Overview& overview) {
@@ -174,7 +177,7 @@ Chart latencyChart(const Overview& overview) {
     // Latency soars near capacity, and would flatten the part that matters.
     chart.y.from = inMilliseconds(fastest) / 1.5;
     chart.y.to = inMilliseconds(std::max(slowest, fastest) * 4);
-    return explainedWithoutFleets(std::move(chart));
+    return explainedWithoutFleets(std::move(chart), overview.scenario);
 }
 
 Chart costChart(const Overview& overview) {
@@ -205,7 +208,7 @@ Chart stageChart(const Overview& overview) {
     std::string load =
         scenario.target.spares > 0 ? phrase("Load at the peak, spares lost") : phrase("Load at the peak");
     if (scenario.goal.kind == GoalKind::Deadline)
-        load = phrase("Load at the pace that meets the deadline");
+        load = phrase("Load during a run");
     Chart chart{.title = phrase("Load of each stage"),
                 .x = {.title = load, .notation = Notation::Share, .from = 0, .to = 1.2},
                 .y = {.title = phrase("Stage")},
@@ -215,7 +218,7 @@ Chart stageChart(const Overview& overview) {
         chart.y.categories.push_back(row == Stage::Gpu ? phrase("Model") : capitalised(displayName(row)));
     for (const Option* option : drawableOptions(overview))
         addStageBars(chart, *option, rows);
-    return explainedWithoutFleets(std::move(chart));
+    return explainedWithoutFleets(std::move(chart), overview.scenario);
 }
 
 } // namespace inferplan

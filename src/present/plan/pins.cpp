@@ -57,7 +57,8 @@ std::vector<Pin> pinsOf(const Scenario& scenario, Side side) {
         pins.push_back({kind, text, phrase("Only {} is considered.", text)});
     };
     if (choice.count || choice.gatewayCount) {
-        pins.push_back({Pin::Kind::Count, choice.count ? formatWhole(*choice.count) + " ×" : phrase("count"),
+        pins.push_back({Pin::Kind::Count,
+                        choice.count ? phrase("count {}", formatWhole(*choice.count)) : phrase("count"),
                         phrase("The number of machines is fixed.")});
     }
     if (choice.instance != anyChoice)

@@ -37,6 +37,9 @@ std::string relaxLatency(const Scenario& scenario, const Option& option) {
 
 std::string relaxOverload(const Scenario& scenario, const Option& option) {
     const auto& stableBatch = option.stability.minStableBatch;
+    const bool isModelFullToo = option.bottleneck != modelStage(option.side) && option.stability.load >= 1;
+    if (isModelFullToo && option.preprocessingServers() != nullptr)
+        return phrase("Add machines of both types, or let the planner choose how many.");
     if (option.bottleneck == Stage::Preprocessing)
         return option.preprocessingServers() ? phrase("Add preprocessing servers.")
                                              : phrase("Preprocess on separate servers, or add vCPUs.");

@@ -47,7 +47,11 @@ std::vector<SideCell> performanceCells(const Scenario& scenario, const SidePlan&
     const std::string none(noFigure);
     return {{phrase("{} at the peak", formatPercentile(scenario.target.percentile)), latencyWithInterval(option)},
             {phrase("Target"), outcome},
-            {phrase("Handles up to"), plan.limit ? formatRate(plan.limit->maxRate) : none},
+            {phrase("Handles up to"),
+             plan.limit ? joined({formatRate(plan.limit->maxRate),
+                                  plan.limit->needsRetuning ? phrase("with its batching retuned") : ""},
+                                 ", ")
+                        : none},
             {phrase("Beyond that"), plan.limit ? whatStopsIt(scenario, *plan.limit) : none},
             {phrase("Queue"), queueState(option)},
             {phrase("Batch"),
@@ -77,7 +81,7 @@ std::vector<SideCell> sideCells(const Scenario& scenario, const SidePlan& plan, 
          {phrase("Batch times"),
           joined({displayName(option.service.basis), isExtrapolated(option) ? phrase("extrapolated") : ""}, ", ")}});
     if (!asksWhatMoneyCarries(scenario))
-        cells.emplace_back(phrase("Cost over their range"), range.empty() ? phrase("the same") : range);
+        cells.emplace_back(phrase("If faster or slower"), range.empty() ? phrase("no change in cost") : range);
     return cells;
 }
 

@@ -45,9 +45,10 @@ std::string marginOver(const Scenario& scenario, const SidePlan& winner, const s
 }
 
 std::string evidenceText(const Option& option) {
-    const std::string texts[] = {phrase("It rests on your measurements."), phrase("It rests on a published benchmark."),
-                                 phrase("It rests on a conservative figure from NVIDIA's measurements."),
-                                 phrase("Its speed is estimated.")};
+    const std::string texts[] = {phrase("The model's speed comes from your measurements."),
+                                 phrase("The model's speed comes from a published benchmark."),
+                                 phrase("The model's speed is a conservative figure from NVIDIA's measurements."),
+                                 phrase("The model's speed is estimated.")};
     static_assert(std::size(texts) == enumCount<Basis>);
     return texts[static_cast<std::size_t>(option.service.basis)];
 }
@@ -62,7 +63,10 @@ std::string sizeHeadline(const Scenario& scenario, const Comparison& comparison,
     std::string margin = savingText(scenario, comparison);
     // An autoscaler that never removes a machine leaves the plan as it is.
     if (const std::string fixed = costText(scenario, plan, plan.option.cost.perMonth); cost != fixed) {
-        return phrase("{} and autoscale it, for {} a month: {}.", orderText(scenario, plan.option), cost,
+        const Pool* feeders = plan.option.preprocessingServers();
+        const std::string types =
+            joined({plan.option.servers().instance().name, feeders ? feeders->instance().name : ""}, " + ");
+        return phrase("Rent {} under an autoscaler for {} a month: {}.", types, cost,
                       margin.empty() ? phrase("a fixed fleet costs {}", fixed) : margin);
     }
     if (margin.empty())
@@ -128,10 +132,12 @@ std::string todayText(const Scenario& scenario, const Comparison& comparison) {
 VerdictText recommendationText(const Scenario& scenario, const Comparison& comparison, const SidePlan& plan) {
     VerdictText text{plan.option.run ? deadlineHeadline(scenario, comparison, plan)
                                      : sizeHeadline(scenario, comparison, plan)};
+    if (std::string keep = keepTodayText(scenario, comparison); !keep.empty())
+        text.headline = std::move(keep);
     std::vector<std::string> details{todayText(scenario, comparison), scopeText(scenario)};
-    if (const std::optional<Investment> investment = investmentIn(plan.option); investment && !paybackOf(comparison))
-        details.insert(details.begin(), phrase("That includes writing off their price of {}.",
-                                               formatMoney(investment->purchase, scenario.currency)));
+    if (const Dollars purchase = purchaseStillNeeded(comparison); purchase > Dollars{} && !paybackOf(comparison))
+        details.insert(details.begin(), phrase("The purchase takes {} up front, and is written off in that sum.",
+                                               formatMoney(purchase, scenario.currency)));
     if (comparison.sideToMeasure) {
         const Measurement measurement = measurementFor(scenario, comparison.side(*comparison.sideToMeasure)->option);
         details.push_back(

@@ -1,8 +1,8 @@
 #include "present/plan/warnings.h"
 
 #include "core/hardware/peaks.h"
+#include "core/planning/deadline.h"
 #include "core/planning/findings.h"
-#include "core/planning/fleetsearch.h"
 #include "i18n/phrase.h"
 #include "present/format.h"
 #include "present/labels.h"
@@ -76,10 +76,12 @@ std::string checksBeforeAdopting(const Option& option, const Comparison& compari
     if (needsAccuracyCheck(option.precision))
         checks =
             estimated ? phrase("Time it and run an accuracy check first.") : phrase("Run an accuracy check first.");
-    return joined({checks, isUnlike
-                               ? phrase("Its figure is a bare engine's, and the recommended one's includes the server.")
-                               : ""},
-                  " ");
+    return joined(
+        {checks,
+         isUnlike
+             ? phrase("Its speed leaves out the inference server's own time, which the recommended fleet's includes.")
+             : ""},
+        " ");
 }
 
 std::string offerText(const Scenario& scenario, const Option& option) {
@@ -109,9 +111,12 @@ Advice ownOrRentAdvice(const Scenario& scenario, const Comparison& comparison, c
     const bool isOwned = other.servers().instance().ownership.has_value();
     const std::optional<Payback> payback =
         isOwned ? paybackOf(other, chosen.cost.perMonth) : paybackOf(chosen, other.cost.perMonth);
-    return {isOwned ? phrase("You could own {} instead, write-off included.", offerText(scenario, other))
-                    : phrase("You could rent {} instead.", offerText(scenario, other)),
-            payback ? paybackText(scenario, *payback) : ""};
+    const std::string offer = isOwned
+                                  ? phrase("You could own {} instead, write-off included.", offerText(scenario, other))
+                                  : phrase("You could rent {} instead.", offerText(scenario, other));
+    const bool isBought = !isOwned && purchaseStillNeeded(comparison) == Dollars{};
+    return {joined({offer, other.service.basis == Basis::Estimated ? phrase("Its speed is only estimated.") : ""}, " "),
+            payback && !isBought ? paybackText(scenario, *payback) : ""};
 }
 
 /// The option is the fleet that the finding is about, or the one that it proposes. The switch has no default, so that a
@@ -126,7 +131,8 @@ Advice adviceOn(Concern concern, const Scenario& scenario, const Comparison& com
     case Concern::NearLimit:
         return {phrase("The {} fleet's bottleneck is {} full at the peak, so a little more traffic would swamp it.",
                        side, formatShare(highestLoad(option))),
-                phrase("Plan for a higher peak to leave headroom.")};
+                option.bottleneck == Stage::Gpu ? phrase("Set a GPU limit, such as 80%, to leave headroom.")
+                                                : phrase("Plan for a higher peak to leave headroom.")};
     case Concern::Fp32OnTensorCores:
         return tensorCoresAdvice(option);
     case Concern::Int8WithoutVnni:
@@ -151,6 +157,7 @@ Advice adviceOn(Concern concern, const Scenario& scenario, const Comparison& com
     case Concern::NoSpare:
         return {phrase("There is no spare: losing one machine at the peak misses the target."),
                 phrase("Plan with one spare machine.")};
+    case Concern::CheaperProvenOption:
     case Concern::CheaperOption:
         return cheaperOptionAdvice(scenario, comparison, option);
     case Concern::MeasuredOption:
@@ -159,6 +166,14 @@ Advice adviceOn(Concern concern, const Scenario& scenario, const Comparison& com
                 phrase("Adopt it to plan on your own figures.")};
     case Concern::OwnOrRent:
         return ownOrRentAdvice(scenario, comparison, option);
+    case Concern::TightDeadline:
+        return {phrase("If the model is at the slow end of its likely speed, a run takes {} and misses the deadline.",
+                       formatTime(slowestRunOf(scenario, option))),
+                phrase("Time a trial run, or plan for an earlier deadline.")};
+    case Concern::ArmCpus:
+        return {phrase("{} has Arm CPUs, so the software must be built for Arm.",
+                       std::ranges::find_if(option.pools, hasArmCpus)->instance().name),
+                phrase("If that is not possible, pin a type with x86 CPUs.")};
     case Concern::AssumedPreprocessing:
         return {phrase("The {} of preprocessing is an assumption that suits a small photo.",
                        formatTime(scenario.preprocessing.time)),
@@ -209,6 +224,7 @@ Severity severityOf(const Finding& finding, const Comparison& comparison) {
         return onLosingSide ? Severity::Hint : Severity::Caution;
     case Concern::CheaperOption:
         return comparison.recommended ? Severity::Hint : Severity::Problem;
+    case Concern::CheaperProvenOption:
     case Concern::IdleGpu:
     case Concern::OldPrices:
         return Severity::Hint;

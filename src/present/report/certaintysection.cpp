@@ -19,7 +19,7 @@ namespace {
 
 std::string speedEvidence(Basis basis) {
     const std::string sentences[] = {
-        phrase("The model's speed was measured on this hardware."),
+        phrase("The model's speed was measured on the same kind of chip."),
         phrase("The model's speed comes from someone else's published benchmark."),
         phrase("The model's speed is a conservative figure from NVIDIA's measurements."),
         phrase("The model's speed is estimated, not measured, so time it on one machine before you commit.")};
@@ -30,12 +30,16 @@ std::string speedEvidence(Basis basis) {
 /// Only the slow end matters to whoever approves the sum. An autoscaled sum is taken to rise as the fixed fleet's does.
 std::string speedRisk(const Scenario& scenario, const Comparison& comparison, const SidePlan& plan) {
     const Option& option = plan.option;
-    if (!plan.range || option.service.highFactor <= 1 || asksWhatMoneyCarries(scenario))
+    if (asksWhatMoneyCarries(scenario) && option.bottleneck == modelStage(option.side)) {
+        return phrase("At the slow end of its likely range, the fleet would carry about {} less.",
+                      formatShare(1 - 1 / option.service.highFactor));
+    }
+    if (!plan.range || option.service.highFactor <= 1)
         return {};
     if (!plan.range->high)
         return phrase("At the slow end of its likely range, no fleet of these machines would meet the target.");
     if (!costsLess(averageSpend(option), *plan.range->high))
-        return phrase("The sum holds even at the slow end of its likely range.");
+        return phrase("The cost would be the same at the slow end of its likely range.");
     const Dollars worst = monthlyBill(comparison).value() * (*plan.range->high / averageSpend(option));
     return phrase("At the slow end of its likely range, the cost would rise to {} a month.",
                   formatRoughMoney(worst, scenario.currency));
@@ -78,10 +82,15 @@ std::string otherSideOutcome(const Scenario& scenario, const Comparison& compari
         return {};
     if (!other->option.meetsTarget())
         return phrase("No {} fleet among them does the job.", side);
+    if (asksWhatMoneyCarries(scenario)) {
+        return joined({phrase("On {}s the budget would carry {}.", side, rateInWords(other->option.peak, scenario)),
+                       comparison.verdict == Verdict::Tie
+                           ? phrase("The speeds are uncertain enough that a measurement could change the choice.")
+                           : ""},
+                      " ");
+    }
     if (comparison.verdict == Verdict::Tie)
         return phrase("CPUs and GPUs are too close to call, and a measurement could change the choice.");
-    if (asksWhatMoneyCarries(scenario))
-        return phrase("On {}s the budget would carry {}.", side, rateInWords(other->option.peak, scenario));
     const Dollars cost = other->option.cost.perMonth;
     if (cost < option.cost.perMonth)
         return phrase("A {} fleet might cost less, but its speed is less certain.", side);
@@ -105,6 +114,9 @@ bool concernsBudgetHolder(const Warning& warning, const Option& option) {
         return false;
     const std::string_view ids[] = {nameOf(Concern::MeasuredOption),
                                     nameOf(Concern::ManyMachines),
+                                    nameOf(Concern::TightDeadline),
+                                    nameOf(Concern::ArmCpus),
+                                    nameOf(Concern::AssumedPreprocessing),
                                     nameOf(Concern::AccuracyCheck),
                                     nameOf(Concern::SpotPrices),
                                     nameOf(Concern::OwnOrRent),
@@ -127,13 +139,20 @@ Section certaintySection(const ReportFacts& facts, const Catalog& catalog) {
     add({speedEvidence(option.service.basis), speedRisk(scenario, comparison, plan)});
     add({priceEvidence(facts, option, catalog)});
     add({whatWasCompared(facts, option)});
+    if (option.average < option.peak && !scenario.replay.recording.data) {
+        add({comparison.autoscaledPerMonth
+                 ? phrase("The average traffic and its daily pattern are assumed, not recorded, and the sum depends on "
+                          "them.")
+                 : phrase("The average traffic is assumed, not recorded. It affects only the cost per million.")});
+    }
     if (comparison.autoscaledPerMonth) {
         add({phrase("The sum comes from a simulation of {} of traffic, repeated over a month. Without autoscaling, the "
                     "fleet for the busiest time would cost {} a month.",
                     formatTime(facts.bill->replay->wholeDuration), costText(scenario, plan, option.cost.perMonth))});
     }
     if (option.run && option.run->interruptions > 0) {
-        add({phrase("Spot machines can be taken back at short notice. The time and the cost assume that {} of them are "
+        add({phrase("Spot machines can be taken back at short notice. The time and the cost assume that this happens "
+                    "to {} of them "
                     "each hour, and more than that could miss the deadline.",
                     formatShare(scenario.goal.interruptionsPerHour))});
     }

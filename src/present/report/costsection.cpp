@@ -2,6 +2,7 @@
 
 #include "core/planning/findings.h"
 #include "core/planning/investment.h"
+#include "core/planning/question.h"
 #include "i18n/phrase.h"
 #include "present/format.h"
 #include "present/labels.h"
@@ -35,7 +36,10 @@ std::vector<CostColumn> costColumns(const ReportFacts& facts) {
                           false,
                           overview.comparison.autoscaledPerMonth.has_value()};
     };
-    std::vector<CostColumn> columns{recommendedIn(phrase("This plan"), facts.overview)};
+    std::vector<CostColumn> columns{
+        recommendedIn(keepTodayText(facts.overview.scenario, facts.overview.comparison).empty() ? phrase("This plan")
+                                                                                                : phrase("Next best"),
+                      facts.overview)};
     if (const auto& today = facts.overview.comparison.today)
         columns.push_back({phrase("Today"), &facts.overview.scenario, &*today, today->option.cost.perMonth, true});
     if (facts.baseline && facts.baseline->comparison.recommended)
@@ -73,7 +77,7 @@ std::string speedInColumn(const CostColumn& column) {
                   formatTime(column.scales ? column.scenario->target.latency : option.latency->atTarget));
 }
 
-Table costTable(const std::vector<CostColumn>& columns, const Scenario& scenario) {
+Table costTable(const std::vector<CostColumn>& columns, const Scenario& scenario, Dollars stillToBuy) {
     Table table{{{}}};
     for (const CostColumn& column : columns)
         table.columns.push_back({columns.size() > 1 ? column.title : ""});
@@ -98,9 +102,14 @@ Table costTable(const std::vector<CostColumn>& columns, const Scenario& scenario
     table.emphasisedRow = table.rows.size() + (investmentIn(columns.front().plan->option) ? 2 : 0);
     addMoney(anyBought ? phrase("A month, with the purchase spread over its life") : phrase("A month"),
              [](const CostColumn& each) { return each.perMonth; });
-    addMoney(anyBought ? phrase("A year, likewise") : phrase("A year"),
+    addMoney(anyBought ? phrase("A year, with the purchase spread over its life") : phrase("A year"),
              [](const CostColumn& each) { return each.perMonth * 12; });
-    addMoney(phrase("Up front"), upFrontFor);
+    addRow(phrase("Up front"), [&](const CostColumn& each) {
+        const bool isBought = investmentIn(each.plan->option).has_value();
+        const Dollars amount = isBought && &each == columns.data() ? stillToBuy : upFrontFor(each);
+        const std::string text = amount > Dollars{} ? moneyInColumn(amount, each, scenario) : phrase("nothing");
+        return isBought && each.isToday ? phrase("{}, spent already", text) : text;
+    });
     addMoney(phrase("Per million {}", plural(scenario.model.item)), [](const CostColumn& each) {
         const Cost& cost = each.plan->option.cost;
         return cost.perMonth > Dollars{} ? cost.perMillion * (each.perMonth / cost.perMonth) : Dollars{};
@@ -130,10 +139,10 @@ std::string paybackSentence(const Scenario& scenario, const Comparison& comparis
     if (!payback)
         return {};
     return joined({paybackText(scenario, *payback),
-                   payback->ownsToday ? phrase("If today's machines are already paid for, keeping them costs only {} a "
-                                               "month.",
-                                               formatMoney(payback->investment.runningPerMonth, scenario.currency))
-                                      : ""},
+                   payback->ownsToday
+                       ? phrase("Today's machines are bought already, so keeping them costs only {} a month.",
+                                formatMoney(payback->investment.runningPerMonth, scenario.currency))
+                       : ""},
                   " ");
 }
 
@@ -180,7 +189,9 @@ Section costSection(const ReportFacts& facts) {
     const std::vector<CostColumn> columns = costColumns(facts);
     std::vector<std::string> sentences;
     if (const auto& today = comparison.today) {
-        sentences = {differenceSentence(columns[0], columns[1], phrase("today's fleet")),
+        // A purchase that is spent cannot be saved, and under a budget the two fleets carry different traffic.
+        const bool isComparable = !investmentIn(today->option) && !asksWhatMoneyCarries(scenario);
+        sentences = {isComparable ? differenceSentence(columns[0], columns[1], phrase("today's fleet")) : "",
                      today->option.meetsTarget()
                          ? ""
                          : phrase("Today's fleet misses the target: {}.", whyItMisses(scenario, today->option)),
@@ -188,7 +199,7 @@ Section costSection(const ReportFacts& facts) {
     }
     sentences.push_back(termsSentence(columns.front()));
     sentences.push_back(baselineSentence(facts, columns));
-    Section section{phrase("What it costs"), {costTable(columns, scenario)}};
+    Section section{phrase("What it costs"), {costTable(columns, scenario, purchaseStillNeeded(comparison))}};
     if (std::string text = joined(sentences, " "); !text.empty())
         section.blocks.emplace_back(Paragraph{std::move(text)});
     return section;

@@ -10,6 +10,7 @@
 #include "present/plan/money.h"
 #include "present/plan/shortfall.h"
 #include "present/plan/summary.h"
+#include "present/plan/verdict.h"
 #include "present/prices/marketwarnings.h"
 
 #include <algorithm>
@@ -41,8 +42,15 @@ std::string requestSentence(const ReportFacts& facts, const SidePlan& plan) {
         pools[pool] = machinesInPool(facts, option, pool) + " × " + option.pools[pool].instance().name;
     const std::string fleet = joined(pools, " + ");
     if (const auto investment = investmentIn(option)) {
-        return phrase("Buy {} for {}. Running the machines then costs {} a month.", fleet,
-                      sumText(scenario, plan, investment->purchase),
+        for (PoolId pool = 0; pool < pools.size(); ++pool) {
+            const Pool& wanted = option.pools[pool];
+            const int owned = alreadyOwned(comparison, wanted);
+            if (owned > 0)
+                pools[pool] =
+                    owned < wanted.count ? phrase("{} more {}", wanted.count - owned, wanted.instance().name) : "";
+        }
+        return phrase("Buy {} for {}. Running the machines then costs {} a month.", joined(pools, " + "),
+                      sumText(scenario, plan, purchaseStillNeeded(comparison)),
                       sumText(scenario, plan, investment->runningPerMonth));
     }
     const std::string sum = sumText(scenario, plan, monthlyBill(comparison).value());
@@ -135,6 +143,29 @@ std::vector<Warning> obstaclesToApproval(const ReportFacts& facts) {
     return obstacles;
 }
 
+/// Returns the answer when it needs no money: what today's fleet carries, or that it is best kept. Otherwise it is
+/// empty.
+std::string answerWithoutRequest(const ReportFacts& facts) {
+    const Scenario& scenario = facts.overview.scenario;
+    const Comparison& comparison = facts.overview.comparison;
+    const bool isOwnedAlready =
+        investmentIn(leadingPlan(comparison)->option) && purchaseStillNeeded(comparison) == Dollars{};
+    if (asksWhatMoneyCarries(scenario) && (!scenario.goal.budgetPerMonth || isOwnedAlready))
+        return verdictText(scenario, comparison).headline;
+    return keepTodayText(scenario, comparison);
+}
+
+Section answerSection(const ReportFacts& facts, const std::string& answer, const Catalog& catalog) {
+    const Scenario& scenario = facts.overview.scenario;
+    const Comparison& comparison = facts.overview.comparison;
+    return {phrase("The answer"),
+            {Paragraph{answer, Paragraph::Style::Lead},
+             Paragraph{joined({phrase("No money is asked for."), questionText(scenario, catalog),
+                               phrase("The rest of this page sets today's fleet beside the best other one, {}.",
+                                      fleetName(leadingPlan(comparison)->option))},
+                              " ")}}};
+}
+
 Section requestSection(const ReportFacts& facts, const SidePlan& plan, const Catalog& catalog) {
     const Option& option = plan.option;
     Section section{phrase("What is asked for")};
@@ -180,7 +211,9 @@ std::string roomSentence(const ReportFacts& facts, const SidePlan& plan) {
     if (room < 0.005)
         margin = asksWhatMoneyCarries(scenario) ? "" : phrase("which leaves no room to grow");
     return phrase("The fleet handles up to {}. Beyond that, {}.",
-                  joined({rateInWords(plan.limit->maxRate, scenario), margin}, ", "),
+                  joined({rateInWords(plan.limit->maxRate, scenario), margin,
+                          plan.limit->needsRetuning ? phrase("once its settings are retuned") : ""},
+                         ", "),
                   whatGivesWay(*plan.limit, scenario));
 }
 
@@ -202,11 +235,15 @@ std::string twiceSentence(const ReportFacts& facts, const Option& option) {
                       costText(scenario, plan, investment->purchase),
                       costText(scenario, plan, investment->runningPerMonth));
     }
+    const std::string& region = grown.servers().offer.listing->region;
     if (facts.doubled.autoscaledPerMonth)
         return phrase("{} would cost {} a month with the same autoscaling.", twice, sum);
     return facts.overview.comparison.autoscaledPerMonth
                ? phrase("{} would cost {} a month on a fixed fleet of {}.", twice, sum, fleetName(grown))
-               : phrase("{} would cost {} a month, on {}.", twice, sum, fleetName(grown));
+               : phrase("{} would cost {} a month, on {}.", twice, sum,
+                        region == option.servers().offer.listing->region
+                            ? fleetName(grown)
+                            : phrase("{} in {}", fleetName(grown), region));
 }
 
 Section omissionsSection(const Option& option) {
@@ -238,7 +275,8 @@ std::string rateInWords(PerSecond rate, const Scenario& scenario) {
 }
 
 bool isReadyToApprove(const ReportFacts& facts) {
-    return facts.overview.comparison.recommended && obstaclesToApproval(facts).empty();
+    return facts.overview.comparison.recommended && obstaclesToApproval(facts).empty() &&
+           answerWithoutRequest(facts).empty();
 }
 
 std::vector<Section> firstPageOf(const ReportFacts& facts, const Catalog& catalog) {
@@ -247,9 +285,11 @@ std::vector<Section> firstPageOf(const ReportFacts& facts, const Catalog& catalo
         return nothingToApprove(facts, catalog);
     const SidePlan& plan = *leadingPlan(comparison);
     const std::string growth = joined({roomSentence(facts, plan), twiceSentence(facts, plan.option)}, " ");
-    return {requestSection(facts, plan, catalog),
+    const std::string answer = answerWithoutRequest(facts);
+    return {answer.empty() ? requestSection(facts, plan, catalog) : answerSection(facts, answer, catalog),
             costSection(facts),
-            {phrase("How much it carries"), {Paragraph{growth}}},
+            {answer.empty() ? phrase("How much it carries") : phrase("How much the other fleet carries"),
+             {Paragraph{growth}}},
             certaintySection(facts, catalog),
             omissionsSection(plan.option)};
 }

@@ -121,9 +121,9 @@ std::string replayHeadline(const Scenario& scenario, const Replay& played) {
     const auto part = [&counts](std::uint64_t count, const std::string& fate) {
         return count > 0 ? phrase("{} are {}", shareOfRequests(count, counts), fate) : "";
     };
-    const std::string losses = phrase(
-        "of {} requests, {}, for {}", requests,
-        joined({part(counts.late, phrase("late")), part(counts.dropped, phrase("dropped"))}, phrase(" and ")), cost);
+    const std::string losses =
+        phrase("the machines cost {}, and of {} requests, {}", cost, requests,
+               joined({part(counts.late, phrase("late")), part(counts.dropped, phrase("dropped"))}, phrase(" and ")));
     return played.meetsTarget ? phrase("Over {} as a whole, the target of {} holds: {}.", length, target, losses)
                               : phrase("Over {}, {} misses its target of {}: {}.", length, replayedFleetName(scenario),
                                        target, losses);

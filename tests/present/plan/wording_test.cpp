@@ -103,7 +103,7 @@ TEST(Card, ShowsEachPinAndEachComesOff) {
     });
     std::vector<std::string> texts;
     std::ranges::transform(gpuCardOf(scenario).pins, std::back_inserter(texts), &Pin::text);
-    EXPECT_THAT(texts, testing::ElementsAre("3 ×", "g4dn.xlarge", "FP16", "TensorRT", "+ c6i.xlarge"));
+    EXPECT_THAT(texts, testing::ElementsAre("count 3", "g4dn.xlarge", "FP16", "TensorRT", "+ c6i.xlarge"));
     for (const Side side : {Side::Cpu, Side::Gpu}) {
         for (const Pin& pin : pinsOf(scenario, side)) {
             const std::size_t before = pinsOf(scenario, side).size();
