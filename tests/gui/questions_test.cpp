@@ -3,6 +3,8 @@
 #include "gui/windowtest.h"
 
 #include <QAbstractButton>
+#include <QLabel>
+#include <QPointer>
 #include <QTabWidget>
 #include <QTest>
 
@@ -64,6 +66,15 @@ TEST_F(Answer, ADeadlineShowsOnlyItsOwnInputsAndLeavesTheTrafficAsItWas) {
     EXPECT_FALSE(child<QWidget>("latency").isVisible());
     choose("question", "size");
     EXPECT_EQ(scenario().traffic, before);
+}
+
+TEST_F(Answer, DetailsListTheFiguresThatTheCardLeavesOut) {
+    press("more", "gpuCard");
+    const QPointer<QLabel> details = &child<QLabel>("cardDetails");
+    EXPECT_THAT(details->text().toStdString(), testing::AllOf(HasSubstr("nvidia-smi reads"), HasSubstr("92%")));
+    EXPECT_LE(details->height(), 600);
+    QTest::keyClick(details.data(), Qt::Key_Escape);
+    EXPECT_TRUE(details.isNull() || !details->isVisible());
 }
 
 TEST_F(Answer, TheTabsStayPutWhateverTheVerdictSays) {

@@ -57,6 +57,8 @@ QPoint sliderHandle(const QSlider& slider) {
 void WindowTest::SetUp() {
     QSettings().clear();
     window = std::make_unique<MainWindow>(builtinCatalog());
+    window->setWindowState(
+        Qt::WindowNoState); // It would fill the offscreen display, which is narrower than any real one.
     window->resize(1366, 700);
     window->show();
     ASSERT_TRUE(QTest::qWaitForWindowActive(window.get()));

@@ -7,10 +7,21 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Works on the overview for no longer than `slice`, so that the worker is soon free for the next edit.
-std::shared_ptr<const Overview> advanced(Planner& planner, Overview overview, std::chrono::milliseconds slice) {
-    const auto end = std::chrono::steady_clock::now() + slice;
+/// Most answers are complete within a frame. One that is not is shown as far as it has come.
+std::shared_ptr<const Overview> firstAnswer(Planner& planner, const Scenario& scenario) {
+    Overview overview = quickOverview(planner, scenario);
+    const auto end = std::chrono::steady_clock::now() + 20ms;
     complete(planner, overview, [end] { return std::chrono::steady_clock::now() > end; });
+    return std::make_shared<const Overview>(std::move(overview));
+}
+
+/// Adds how much each fleet handles, or else the break-even, so that the cards need not wait for the chart.
+std::shared_ptr<const Overview> nextAnswer(Planner& planner, Overview overview,
+                                           const std::function<bool()>& mustPause) {
+    if (overview.hasRateLimits)
+        complete(planner, overview, mustPause);
+    else
+        overview.hasRateLimits = planner.addRateLimits(overview.comparison, overview.scenario, mustPause);
     return std::make_shared<const Overview>(std::move(overview));
 }
 
@@ -66,6 +77,7 @@ void PlanService::stop() {
 }
 
 void PlanService::plan() {
+    ++m_edits;
     if (m_hasFleets || !m_untilWaitShows.isActive())
         m_untilWaitShows.start(300ms);
     m_current = m_hasFleets = m_isStopped = false;
@@ -75,7 +87,7 @@ void PlanService::plan() {
     m_bill.reset();
     m_quick.run(
         [scenario = m_document.scenario()](Planner& planner, const std::stop_token& /*stop*/) {
-            return advanced(planner, quickOverview(planner, scenario), 20ms);
+            return firstAnswer(planner, scenario);
         },
         [this, plannedFrom = &catalog(), asked = m_document.scenario()](std::shared_ptr<const Overview> overview) {
             m_arrived = Answer{std::move(overview), plannedFrom, asked};
@@ -88,18 +100,17 @@ void PlanService::plan() {
 }
 
 void PlanService::continueWith(std::shared_ptr<const Overview> partial) {
-    m_quick.run([partial = std::move(partial)](
-                    Planner& planner, const std::stop_token& /*stop*/) { return advanced(planner, *partial, 30ms); },
-                [this, plannedFrom = &catalog()](std::shared_ptr<const Overview> overview) {
-                    if (!m_hasFleets)
-                        return; // An edit has come since.
-                    if (!overview->hasBreakEven && overview->hasRateLimits == m_overview->hasRateLimits) {
-                        continueWith(std::move(overview));
-                        return;
-                    }
-                    m_arrived = Answer{std::move(overview), plannedFrom, m_document.scenario()};
-                    publishArrived();
-                });
+    const auto isOutdated = [this, edits = m_edits.load()] { return m_edits != edits; };
+    m_quick.run(
+        [partial = std::move(partial), isOutdated](Planner& planner, const std::stop_token& /*stop*/) {
+            return nextAnswer(planner, *partial, isOutdated);
+        },
+        [this, isOutdated](std::shared_ptr<const Overview> overview) {
+            if (isOutdated())
+                return;
+            m_arrived = Answer{std::move(overview), &catalog(), m_document.scenario()};
+            publishArrived();
+        });
 }
 
 void PlanService::publishArrived() {

@@ -51,8 +51,10 @@ TypedRow pastedRow(const QString& line, bool mayBeCsv) {
     static const QRegularExpression betweenCells(R"([\t;|:]|,? +(?=\d))");
     const QRegularExpressionMatch gap = betweenCells.match(line);
     qsizetype end = line.indexOf(u'\t');
-    if (end < 0)
-        end = gap.hasMatch() ? gap.capturedStart() : (mayBeCsv ? line.indexOf(u',') : -1);
+    if (end < 0 && gap.hasMatch())
+        end = gap.capturedStart();
+    if (end < 0 && mayBeCsv)
+        end = line.indexOf(u',');
     return end < 0 ? TypedRow{line.trimmed(), {}} : TypedRow{line.left(end).trimmed(), line.mid(end + 1).trimmed()};
 }
 

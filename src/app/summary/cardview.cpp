@@ -3,7 +3,7 @@
 #include "app/widgets/qttext.h"
 #include "ui_cardview.h"
 
-#include <QWhatsThis>
+#include <QLabel>
 
 namespace inferplan {
 namespace {
@@ -73,8 +73,9 @@ void CardView::arrange() {
     showFact(*m_ui->status, m_card.status, isNarrow);
     showFact(*m_ui->basis, m_card.basis);
     m_ui->basis->setVisible(!isNarrowerThan(widthForBasis));
-    m_ui->hold->setText(isNarrow ? tr("Hold") : tr("Hold fleet"));
-    m_ui->more->setText(isNarrow ? tr("…") : tr("Details"));
+    const QString hold = isNarrow ? tr("Hold") : tr("Hold fleet");
+    m_ui->hold->setText(m_ui->hold->isChecked() ? tr("Let go") : hold);
+    m_ui->more->setText(isNarrowerThan(widthForBasis) ? tr("…") : tr("Details"));
     m_ui->more->setVisible(!m_card.details.empty());
     m_ui->emptyMessage->setText(toQt(m_card.emptyMessage));
     m_ui->emptyMessage->setVisible(!m_card.emptyMessage.empty());
@@ -156,14 +157,24 @@ void CardView::showPins() {
 void CardView::showDetails() {
     QString rows;
     for (const auto& [name, formula, result] : m_card.details) {
-        rows += QString("<tr><td nowrap>%1</td><td nowrap align=right><b>%2</b></td><td nowrap>%3</td></tr>")
-                    .arg(toQt(name).toHtmlEscaped(), toQt(result).toHtmlEscaped(), toQt(formula).toHtmlEscaped());
+        rows +=
+            QString(
+                "<tr><td nowrap>%1</td><td nowrap align=right>&nbsp;<b>%2</b>&nbsp;&nbsp;</td><td nowrap>%3</td></tr>")
+                .arg(toQt(name).toHtmlEscaped(), toQt(result).toHtmlEscaped(), toQt(formula).toHtmlEscaped());
     }
-    const QString basis = toQt(m_card.basis.tooltip).toHtmlEscaped();
-    QWhatsThis::showText(mapToGlobal(rect().center()),
-                         QString("<p><b>%1</b></p><table cellpadding=2>%2</table><p>%3</p>")
-                             .arg(toQt(m_card.fleet.text).toHtmlEscaped(), rows, basis),
-                         this);
+    auto* popup = new QLabel(this, Qt::Popup);
+    popup->setObjectName("cardDetails");
+    popup->setAttribute(Qt::WA_DeleteOnClose);
+    popup->setFrameShape(QFrame::Box);
+    popup->setMargin(8);
+    popup->setText(QString("<b>%1</b><table cellpadding=1 cellspacing=0>%2</table>")
+                       .arg(toQt(m_card.fleet.text + ", " + m_card.basis.text).toHtmlEscaped(), rows));
+    popup->adjustSize();
+    const QRect frame = window()->geometry();
+    const QPoint corner = m_ui->more->mapToGlobal(m_ui->more->rect().bottomRight());
+    popup->move(std::max(frame.left(), corner.x() - popup->width()),
+                std::max(frame.top(), std::min(corner.y(), frame.bottom() - popup->height())));
+    popup->show();
 }
 
 } // namespace inferplan

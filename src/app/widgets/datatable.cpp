@@ -212,7 +212,7 @@ void DataTable::measureColumns() {
         const int arrow = column == horizontalHeader()->sortIndicatorSection() ? foldArrowWidth : 0;
         const int title = horizontalHeader()->fontMetrics().horizontalAdvance(toQt(m_model->columns()[column].title));
         m_naturalWidths.push_back(
-            std::max(std::min(widest, metrics.averageCharWidth() * (m_dispensable ? 32 : 48)), title + arrow) +
+            std::max(std::min(widest, metrics.averageCharWidth() * (m_dispensable ? 38 : 48)), title + arrow) +
             cellPadding);
     }
     fitColumns();

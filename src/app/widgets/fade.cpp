@@ -13,6 +13,11 @@ void setFaded(QWidget& widget, bool faded) {
     if (effect)
         effect->setOpacity(0.35);
     widget.setGraphicsEffect(effect);
+    // A chart is opaque, so nothing is repainted behind it, and its faded picture would land on its old one.
+    for (QWidget* part : widget.findChildren<QWidget*>()) {
+        if (part->inherits("QCustomPlot"))
+            part->setAttribute(Qt::WA_OpaquePaintEvent, !faded);
+    }
 }
 
 } // namespace inferplan

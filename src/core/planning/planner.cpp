@@ -86,14 +86,12 @@ Comparison Planner::chooseFleets(const Scenario& asked) {
 
 bool Planner::addRateLimits(Comparison& comparison, const Scenario& scenario, const std::function<bool()>& mustPause) {
     const Job job(*m_workspace, scenario, Effort::Screen);
-    for (std::optional<SidePlan>* plan : {&comparison.gpu, &comparison.cpu, &comparison.today}) {
-        if (!*plan || (*plan)->limit || (*plan)->option.run)
-            continue;
-        (*plan)->limit = rateLimitOf(job, scenario, (*plan)->option, mustPause);
-        if (!(*plan)->limit)
-            return false;
-    }
-    return true;
+    const auto addTo = [&](std::optional<SidePlan>& plan) {
+        if (plan && !plan->limit && !plan->option.run)
+            plan->limit = rateLimitOf(job, scenario, plan->option, mustPause);
+        return !plan || plan->limit || plan->option.run;
+    };
+    return addTo(comparison.gpu) && addTo(comparison.cpu) && addTo(comparison.today);
 }
 
 std::vector<Option> Planner::rankOptions(const Scenario& scenario, const Progress& progress) {

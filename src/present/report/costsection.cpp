@@ -36,10 +36,8 @@ std::vector<CostColumn> costColumns(const ReportFacts& facts) {
                           false,
                           overview.comparison.autoscaledPerMonth.has_value()};
     };
-    std::vector<CostColumn> columns{
-        recommendedIn(keepTodayText(facts.overview.scenario, facts.overview.comparison).empty() ? phrase("This plan")
-                                                                                                : phrase("Next best"),
-                      facts.overview)};
+    std::vector<CostColumn> columns{recommendedIn(
+        answerWithoutRequest(facts).empty() ? phrase("This plan") : phrase("Other fleet"), facts.overview)};
     if (const auto& today = facts.overview.comparison.today)
         columns.push_back({phrase("Today"), &facts.overview.scenario, &*today, today->option.cost.perMonth, true});
     if (facts.baseline && facts.baseline->comparison.recommended)
@@ -81,12 +79,12 @@ Table costTable(const std::vector<CostColumn>& columns, const Scenario& scenario
     Table table{{{}}};
     for (const CostColumn& column : columns)
         table.columns.push_back({columns.size() > 1 ? column.title : ""});
-    const auto addRow = [&](std::string label, const std::function<std::string(const CostColumn&)>& cell) {
-        auto& row = table.rows.emplace_back(1, std::move(label));
+    const auto addRow = [&](const std::string& label, const std::function<std::string(const CostColumn&)>& cell) {
+        auto& row = table.rows.emplace_back(1, label);
         std::ranges::transform(columns, std::back_inserter(row), cell);
     };
-    const auto addMoney = [&](std::string label, Dollars (*amountOf)(const CostColumn&)) {
-        addRow(std::move(label), [&](const CostColumn& each) {
+    const auto addMoney = [&](const std::string& label, Dollars (*amountOf)(const CostColumn&)) {
+        addRow(label, [&](const CostColumn& each) {
             const Dollars amount = amountOf(each);
             return amount > Dollars{} ? moneyInColumn(amount, each, scenario) : phrase("nothing");
         });

@@ -143,18 +143,6 @@ std::vector<Warning> obstaclesToApproval(const ReportFacts& facts) {
     return obstacles;
 }
 
-/// Returns the answer when it needs no money: what today's fleet carries, or that it is best kept. Otherwise it is
-/// empty.
-std::string answerWithoutRequest(const ReportFacts& facts) {
-    const Scenario& scenario = facts.overview.scenario;
-    const Comparison& comparison = facts.overview.comparison;
-    const bool isOwnedAlready =
-        investmentIn(leadingPlan(comparison)->option) && purchaseStillNeeded(comparison) == Dollars{};
-    if (asksWhatMoneyCarries(scenario) && (!scenario.goal.budgetPerMonth || isOwnedAlready))
-        return verdictText(scenario, comparison).headline;
-    return keepTodayText(scenario, comparison);
-}
-
 Section answerSection(const ReportFacts& facts, const std::string& answer, const Catalog& catalog) {
     const Scenario& scenario = facts.overview.scenario;
     const Comparison& comparison = facts.overview.comparison;
@@ -272,6 +260,16 @@ std::string sumText(const Scenario& scenario, const SidePlan& plan, Dollars amou
 
 std::string rateInWords(PerSecond rate, const Scenario& scenario) {
     return phrase("{} {} a second", formatNumber(rate.value), plural(scenario.model.item));
+}
+
+std::string answerWithoutRequest(const ReportFacts& facts) {
+    const Scenario& scenario = facts.overview.scenario;
+    const Comparison& comparison = facts.overview.comparison;
+    const bool isOwnedAlready =
+        investmentIn(leadingPlan(comparison)->option) && purchaseStillNeeded(comparison) == Dollars{};
+    if (asksWhatMoneyCarries(scenario) && (!scenario.goal.budgetPerMonth || isOwnedAlready))
+        return verdictText(scenario, comparison).headline;
+    return keepTodayText(scenario, comparison);
 }
 
 bool isReadyToApprove(const ReportFacts& facts) {

@@ -13,6 +13,10 @@ namespace inferplan {
 
 // The parts of the page, which need a recommended fleet.
 
+/// Returns the answer when it needs no money: what today's fleet carries, or that it is best kept. Otherwise it is
+/// empty.
+[[nodiscard]] std::string answerWithoutRequest(const ReportFacts& facts);
+
 /// The sum by the month, by the year and up front, beside today's fleet and the baseline.
 [[nodiscard]] Section costSection(const ReportFacts& facts);
 /// What the speeds and the prices rest on, what was compared, and the risks.

@@ -98,7 +98,8 @@ TEST(KubernetesExport, ReadBackGivesTheScenariosOwnReplay) {
         const Replay own = replay(scenario, replayFleetOf(scenario, option));
 
         const Scenario exported = readBack(deployed(scenario, row.side));
-        option.queue.queueLimit = exported.batching.queueLimit.value();
+        ASSERT_TRUE(exported.batching.queueLimit);
+        option.queue.queueLimit = exported.batching.queueLimit;
         option.queue.maxBatch = exported.batching.maxBatch;
         option.queue.maxDelay = exported.batching.maxDelay;
         const Replay again = replay(exported, replayFleetOf(exported, option));

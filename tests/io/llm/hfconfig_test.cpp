@@ -95,7 +95,7 @@ TEST(HuggingFaceConfig, FillsInTheDefaultsThatANestedModelLeavesOut) {
     } cases[] = {// Tied embeddings of 262,208 x 2,560, 34 layers of 94,382,592 and a last norm.
                  {"llm/gemma3-4b.json", 3'880'263'168, 2 * 34 * 4 * 256, 131'072},
                  // Llama 2 7B's 6,738,415,616, and 64 more tokens in both tables.
-                 {"llm/llava-7b.json", 6'738'415'616 + 2 * 64 * 4096, 2 * 32 * 4096, 4096}};
+                 {"llm/llava-7b.json", 6'738'415'616 + 2.0 * 64 * 4096, 2 * 32 * 4096, 4096}};
     for (const auto& row : cases) {
         const LanguageModel model = parseHuggingFaceConfig(readFile(fixture(row.file), gigabytes(1)), row.file);
         EXPECT_EQ(model.parameters, row.parameters) << row.file;

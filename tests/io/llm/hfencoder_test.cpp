@@ -86,7 +86,7 @@ TEST(EncoderConfig, CountsTheParametersOfEachFamily) {
 TEST(EncoderConfig, CountsDebertasScoresAgainstPositions) {
     // In each of 12 layers, two products of 128 x 768 by 768 x 512. DeBERTa has no pooler.
     EXPECT_EQ(bertWith(debertaV3Changes).profile.flopsPerItem.value().value,
-              22'348'431'360 - 2 * 768 * 768 + 12 * 2 * (2.0 * 128 * 768 * 512));
+              22'348'431'360 - 2.0 * 768 * 768 + 12 * 2 * (2.0 * 128 * 768 * 512));
 }
 
 TEST(EncoderConfig, NeedsALengthThatTheModelCanRead) {
