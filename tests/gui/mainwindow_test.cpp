@@ -39,7 +39,7 @@ TEST_F(WholeWindow, TheToolbarHoldsTheCommonActions) {
 
 TEST_F(WholeWindow, NoTabScrollsSidewaysInTheSmallestWindowAndTheTabBarStaysPut) {
     window->resize(1, 1);
-    QApplication::processEvents();
+    QTest::qWait(50); // The cards take their height from their new width.
     EXPECT_EQ(window->size(), QSize(1024, 600));
     EXPECT_LE(window->minimumSizeHint().width(), 1024);
     EXPECT_LE(window->minimumSizeHint().height(), 600);

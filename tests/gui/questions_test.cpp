@@ -73,7 +73,7 @@ TEST_F(Answer, DetailsListTheFiguresThatTheCardLeavesOut) {
     const QPointer<QLabel> details = &child<QLabel>("cardDetails");
     EXPECT_THAT(details->text().toStdString(), testing::AllOf(HasSubstr("nvidia-smi reads"), HasSubstr("92%")));
     EXPECT_LE(details->height(), 600);
-    QTest::keyClick(details.data(), Qt::Key_Escape);
+    QTest::keyClick(details->window(), Qt::Key_Escape);
     EXPECT_TRUE(details.isNull() || !details->isVisible());
 }
 

@@ -162,13 +162,13 @@ void CardView::showDetails() {
                 "<tr><td nowrap>%1</td><td nowrap align=right>&nbsp;<b>%2</b>&nbsp;&nbsp;</td><td nowrap>%3</td></tr>")
                 .arg(toQt(name).toHtmlEscaped(), toQt(result).toHtmlEscaped(), toQt(formula).toHtmlEscaped());
     }
-    auto* popup = new QLabel(this, Qt::Popup);
-    popup->setObjectName("cardDetails");
+    auto* popup = new QFrame(this, Qt::Popup);
     popup->setAttribute(Qt::WA_DeleteOnClose);
     popup->setFrameShape(QFrame::Box);
-    popup->setMargin(8);
-    popup->setText(QString("<b>%1</b><table cellpadding=1 cellspacing=0>%2</table>")
-                       .arg(toQt(m_card.fleet.text + ", " + m_card.basis.text).toHtmlEscaped(), rows));
+    auto* label = new QLabel(QString("<b>%1</b><table cellpadding=1 cellspacing=0>%2</table>")
+                                 .arg(toQt(m_card.fleet.text + ", " + m_card.basis.text).toHtmlEscaped(), rows));
+    label->setObjectName("cardDetails");
+    (new QVBoxLayout(popup))->addWidget(label);
     popup->adjustSize();
     const QRect frame = window()->geometry();
     const QPoint corner = m_ui->more->mapToGlobal(m_ui->more->rect().bottomRight());

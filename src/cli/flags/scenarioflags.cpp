@@ -44,7 +44,8 @@ std::vector<Flag> preprocessingFlags() {
 
 PlanInput openedScenario(const std::string& path, const Arguments& arguments, const CatalogChanges& own,
                          Console& console) {
-    PlanInput input{.catalog = applyChanges(builtinCatalog(), own)};
+    PlanInput input;
+    input.catalog = applyChanges(builtinCatalog(), own);
     input.scenario = unpackedScenario(loadScenario(path, input.catalog), own, builtinCatalog());
     if (arguments.has("--my-catalog"))
         input.scenario.carried = {};

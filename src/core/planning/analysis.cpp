@@ -5,7 +5,9 @@
 namespace inferplan {
 
 Overview quickOverview(Planner& planner, const Scenario& scenario) {
-    Overview overview{.comparison = planner.chooseFleets(scenario)};
+    // GCC 12 frees the defaulted members of an aggregate twice if a later initialiser throws, as planning may.
+    Overview overview;
+    overview.comparison = planner.chooseFleets(scenario);
     overview.scenario = asPlanned(scenario, overview.comparison);
     if (const auto& cpu = overview.comparison.cpu; cpu && !cpu->option.run)
         overview.cpuLatency = latencyByRate(planner, overview.scenario, cpu->option);

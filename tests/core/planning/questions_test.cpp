@@ -1,3 +1,4 @@
+#include "core/planning/analysis.h"
 #include "core/planning/findings.h"
 #include "core/planning/investment.h"
 #include "core/planning/question.h"
@@ -211,6 +212,19 @@ TEST(Deadline, HasNoCheaperPairOfCountsAndKeepsUpInItsReplay) {
     }
     const Scenario planned = asPlanned(scenario, {});
     EXPECT_TRUE(replay(planned, replayFleetOf(planned, best)).meetsTarget);
+}
+
+TEST(AnyQuestion, CanBeCancelled) {
+    Scenario budget = withToday("g5.xlarge", 4);
+    budget.goal.kind = GoalKind::Carry;
+    std::stop_source stop;
+    stop.request_stop();
+    for (const Scenario& scenario : {referenceScenario(), budget, nightlyJob()}) {
+        Planner planner = builtinPlanner();
+        planner.stopOn(stop.get_token());
+        EXPECT_THROW(static_cast<void>(overviewOf(planner, scenario)), Cancelled);
+        EXPECT_THROW(static_cast<void>(alternativesTo(planner, scenario)), Cancelled);
+    }
 }
 
 Scenario freshScenario() {
