@@ -9,19 +9,20 @@ using namespace std::chrono_literals;
 
 /// Most answers are complete within a frame. One that is not is shown as far as it has come.
 std::shared_ptr<const Overview> firstAnswer(Planner& planner, const Scenario& scenario) {
+    const auto end = std::chrono::steady_clock::now() + 25ms;
+    const auto isLate = [end] { return std::chrono::steady_clock::now() > end; };
     Overview overview = quickOverview(planner, scenario);
-    const auto end = std::chrono::steady_clock::now() + 20ms;
-    complete(planner, overview, [end] { return std::chrono::steady_clock::now() > end; });
+    if (!isLate())
+        complete(planner, overview, isLate);
     return std::make_shared<const Overview>(std::move(overview));
 }
 
 /// Adds how much each fleet handles, or else the break-even, so that the cards need not wait for the chart.
-std::shared_ptr<const Overview> nextAnswer(Planner& planner, Overview overview,
-                                           const std::function<bool()>& mustPause) {
+std::shared_ptr<const Overview> nextAnswer(Planner& planner, Overview overview) {
     if (overview.hasRateLimits)
-        complete(planner, overview, mustPause);
+        complete(planner, overview);
     else
-        overview.hasRateLimits = planner.addRateLimits(overview.comparison, overview.scenario, mustPause);
+        overview.hasRateLimits = planner.addRateLimits(overview.comparison, overview.scenario);
     return std::make_shared<const Overview>(std::move(overview));
 }
 
@@ -77,7 +78,8 @@ void PlanService::stop() {
 }
 
 void PlanService::plan() {
-    ++m_edits;
+    if (m_hasFleets)
+        m_quick.cancel(); // It can only be adding details to an answer that is now out of date.
     if (m_hasFleets || !m_untilWaitShows.isActive())
         m_untilWaitShows.start(300ms);
     m_current = m_hasFleets = m_isStopped = false;
@@ -100,17 +102,12 @@ void PlanService::plan() {
 }
 
 void PlanService::continueWith(std::shared_ptr<const Overview> partial) {
-    const auto isOutdated = [this, edits = m_edits.load()] { return m_edits != edits; };
-    m_quick.run(
-        [partial = std::move(partial), isOutdated](Planner& planner, const std::stop_token& /*stop*/) {
-            return nextAnswer(planner, *partial, isOutdated);
-        },
-        [this, isOutdated](std::shared_ptr<const Overview> overview) {
-            if (isOutdated())
-                return;
-            m_arrived = Answer{std::move(overview), &catalog(), m_document.scenario()};
-            publishArrived();
-        });
+    m_quick.run([partial = std::move(partial)](
+                    Planner& planner, const std::stop_token& /*stop*/) { return nextAnswer(planner, *partial); },
+                [this](std::shared_ptr<const Overview> overview) {
+                    m_arrived = Answer{std::move(overview), &catalog(), m_document.scenario()};
+                    publishArrived();
+                });
 }
 
 void PlanService::publishArrived() {

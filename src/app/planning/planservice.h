@@ -6,8 +6,6 @@
 
 #include <QTimer>
 
-#include <atomic>
-
 namespace inferplan {
 
 class Document;
@@ -81,8 +79,6 @@ private:
     bool m_isStopped = false;
     Wait m_wait = Wait::Nothing;
     std::optional<Answer> m_arrived;
-    std::atomic<std::uint64_t> m_edits =
-        0; ///< The worker watches this, and leaves an answer's details for a newer edit.
     QTimer m_untilWaitShows;
     QTimer m_frame;
     QTimer m_pause;

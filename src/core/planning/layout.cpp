@@ -4,7 +4,6 @@
 #include "core/planning/stations.h"
 #include "core/planning/workspace.h"
 
-#include "core/estimation/device.h"
 #include <algorithm>
 #include <cmath>
 #include <set>
@@ -158,12 +157,8 @@ std::set<int> workerSizes(const ModelProfile& model, int cores) {
 std::shared_ptr<const ServiceCurve> cpuCurve(const Job& job, const Device& device, Precision precision,
                                              const LayoutRules& rules) {
     std::shared_ptr<const ServiceCurve> best = job.curves->on(device, precision, rules.runtime);
-    const auto isMeasuredOnCpu = [&job](const Timing& timing) {
-        const std::optional<Device> timed = deviceOfTiming(timing, job.workspace->catalog());
-        return timing.basis == Basis::Measured && timed && timed->gpu == nullptr;
-    };
     // The runtime that the user measured is the default already.
-    if (!best || rules.runtime || !rules.isProven || std::ranges::any_of(job.curves->model().timings, isMeasuredOnCpu))
+    if (!best || rules.runtime || !rules.isProven || job.curves->isMeasuredOnCpu())
         return best;
     for (const Runtime runtime : {Runtime::OpenVino, Runtime::OnnxRuntime}) {
         const auto other = job.curves->on(device, precision, runtime);

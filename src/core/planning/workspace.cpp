@@ -46,6 +46,8 @@ std::shared_ptr<Value> recallByKey(std::list<std::pair<Key, std::shared_ptr<Valu
 ModelCurves::ModelCurves(const ModelProfile& model, const Catalog& catalog, const Calibration& calibration)
     : m_model(model), m_source(model, catalog, calibration) {
     for (const Timing& timing : model.timings) {
+        const std::optional<Device> device = deviceOfTiming(timing, catalog);
+        m_isMeasuredOnCpu = m_isMeasuredOnCpu || (timing.basis == Basis::Measured && device && device->gpu == nullptr);
         if (timing.basis == Basis::Reference)
             m_serverFactor = std::max(m_serverFactor, ratioToEstimate(timing, model, catalog, calibration).value_or(1));
     }

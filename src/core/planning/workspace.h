@@ -23,8 +23,10 @@ public:
     /// How many times as long the model's figure through a server is as a bare engine's on that GPU. It is 1 without
     /// one.
     [[nodiscard]] double serverFactor() const { return m_serverFactor; }
+    [[nodiscard]] bool isMeasuredOnCpu() const { return m_isMeasuredOnCpu; }
 
 private:
+    bool m_isMeasuredOnCpu = false;
     double m_serverFactor = 1;
     ModelProfile m_model;
     CurveSource m_source;

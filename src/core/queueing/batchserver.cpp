@@ -34,15 +34,15 @@ void BatchServer::offer(std::span<const Request> requests, Outflow& out) {
 }
 
 /// Most batches are small and their size is unpredictable, so the first few places are counted without a branch.
-inline std::size_t BatchServer::batchSize(const Request* oldest, double start) const {
+inline std::size_t BatchServer::batchSize(const Request* oldest, double start, std::size_t maxBatch) {
     const auto hasArrived = [&](std::size_t place) { return static_cast<std::size_t>(oldest[place].entered <= start); };
-    static_assert(RequestQueue::lookahead == 3);
-    std::size_t size = 1 + hasArrived(1) + hasArrived(2) + hasArrived(3);
-    if (std::min(size, m_maxBatch) > RequestQueue::lookahead) {
-        while (size < m_maxBatch && oldest[size].entered <= start)
+    static_assert(RequestQueue::lookahead == 5);
+    std::size_t size = (1 + hasArrived(1)) + (hasArrived(2) + hasArrived(3)) + (hasArrived(4) + hasArrived(5));
+    if (std::min(size, maxBatch) > RequestQueue::lookahead) {
+        while (size < maxBatch && oldest[size].entered <= start)
             ++size;
     }
-    return std::min(size, m_maxBatch);
+    return std::min(size, maxBatch);
 }
 
 /// A new batch nearly always ends last, so keeping the ring in order seldom moves a worker.
@@ -72,30 +72,51 @@ void BatchServer::runUntil(double horizon, Outflow& out) {
         runOneByOne(horizon, out);
         return;
     }
+    if (m_workers.size() == 1 && m_maxDelay == 0 && m_jitterSigma == 0)
+        runBatches<true>(horizon, out);
+    else
+        runBatches<false>(horizon, out);
+}
+
+/// Each batch waits on the one before, so the plain case keeps its one worker in registers and skips every other test.
+template <bool isPlain>
+void BatchServer::runBatches(double horizon, Outflow& out) {
+    const std::span<const Request> queue = m_queue.waiting();
+    const double* const times = m_times.data();
+    double* const allEnds = m_ends.data();
+    std::uint64_t* const bySize = out.batches.bySize.data();
+    const std::size_t maxBatch = m_maxBatch;
+    Worker next = m_workers[m_nextWorker];
     std::size_t started = 0;
     double busySeconds = 0;
     double servedSeconds = 0;
     while (started < queue.size()) {
         const Request* const oldest = &queue[started];
         double due = oldest->entered;
-        if (m_maxDelay > 0)
-            due = std::min(due + m_maxDelay, oldest[std::min(m_maxBatch - 1, queue.size() - started)].entered);
-        const double start = std::max(due, m_workers[m_nextWorker].freeAt);
+        if (!isPlain && m_maxDelay > 0)
+            due = std::min(due + m_maxDelay, oldest[std::min(maxBatch - 1, queue.size() - started)].entered);
+        const double start = std::max(due, next.freeAt);
         if (start >= horizon)
             break;
-        const std::size_t size = batchSize(oldest, start);
-        const double duration = m_jitterSigma > 0 ? jittered(m_times[size]) : m_times[size];
-        occupyWorker({start + duration, size});
+        const std::size_t size = batchSize(oldest, start, maxBatch);
+        const double duration = !isPlain && m_jitterSigma > 0 ? jittered(times[size]) : times[size];
+        next = {start + duration, size};
+        if constexpr (!isPlain) {
+            occupyWorker(next);
+            next = m_workers[m_nextWorker];
+        }
+
         // Writing past the batch is harmless, since the next batch overwrites it, and it saves another branch.
-        double* const ends = &m_ends[started];
-        ends[0] = ends[1] = ends[2] = ends[3] = start + duration;
+        double* const ends = allEnds + started;
+        ends[0] = ends[1] = ends[2] = ends[3] = ends[4] = ends[5] = start + duration;
         for (std::size_t place = RequestQueue::lookahead + 1; place < size; ++place)
             ends[place] = start + duration;
         started += size;
-        ++out.batches.bySize[size - 1];
+        ++bySize[size - 1];
         busySeconds += duration;
         servedSeconds += duration * static_cast<int>(size);
     }
+    m_workers[m_nextWorker] = next;
     out.batches.busySeconds += busySeconds;
     if (started > 0)
         depart(started, servedSeconds, out);

@@ -33,7 +33,9 @@ private:
         std::size_t batchSize = 0;
     };
 
-    [[nodiscard]] std::size_t batchSize(const Request* oldest, double start) const;
+    [[nodiscard]] static std::size_t batchSize(const Request* oldest, double start, std::size_t maxBatch);
+    template <bool isPlain>
+    void runBatches(double horizon, Outflow& out);
     void occupyWorker(Worker busy);
     void runOneByOne(double horizon, Outflow& out);
     void depart(std::size_t count, double servedSeconds, Outflow& out);

@@ -23,7 +23,7 @@ struct Request {
 /// ahead without checking for the end.
 class RequestQueue {
 public:
-    static constexpr std::size_t lookahead = 3;
+    static constexpr std::size_t lookahead = 5;
 
     [[nodiscard]] std::size_t size() const { return m_end - m_head; }
     [[nodiscard]] std::span<const Request> waiting() const { return {&m_requests[m_head], size()}; }
