@@ -3,6 +3,8 @@
 
 #include <gmock/gmock.h>
 
+#include <fstream>
+
 namespace inferplan {
 namespace {
 
@@ -43,6 +45,17 @@ TEST(Questions, AreSavedAsAskedAndGiveTheSameAnswerAgain) {
         EXPECT_EQ(runCli("plan --json --top 0 --question size", {file}).json()["preprocess_vcpus"], 3) << flags;
         EXPECT_EQ(runCli("replay --duration 60s --json", {file}).status, 0) << flags;
     }
+}
+
+TEST(Questions, AFileWithEachOfTheirFieldsOpensWhole) {
+    const char* const fixture = "fixtures/format1-questions/scenario.json";
+    const ScratchFolder folder;
+    const std::string saved = (folder.path() / "saved.json").string();
+    ASSERT_EQ(runCli("plan --top 0", {fixture, "--save", saved}).status, 0);
+    const nlohmann::json written = nlohmann::json::parse(std::ifstream(saved)).flatten();
+    const nlohmann::json given = nlohmann::json::parse(std::ifstream(fixture)).flatten();
+    for (const auto& [key, value] : given.items())
+        EXPECT_EQ(written.value(key, nlohmann::json()), value) << key;
 }
 
 /// Each of these servers costs $100 a month to run, and a written-off purchase would add $250.

@@ -61,19 +61,47 @@ std::optional<SidePlan> largestWithin(const Job& job, const Scenario& scenario, 
     return best;
 }
 
+/// Returns the largest affordable fleet of the same types as an option.
+std::optional<SidePlan> largestLike(const Job& job, const Scenario& scenario, const Option& option, Dollars budget) {
+    Scenario narrowed = scenario;
+    holdFleet(narrowed, option);
+    narrowed.side(option.side).count = scenario.side(option.side).count;
+    narrowed.side(option.side).gatewayCount = scenario.side(option.side).gatewayCount;
+    return largestWithin(job, narrowed, option.side, budget);
+}
+
+/// Returns the affordable fleet that carries the most at the slow end of its batch times, however complex it is.
+std::optional<Option> strongestWhenSlow(const Job& job, const Scenario& scenario, Side side, Dollars budget) {
+    const SideSearch slow(job, scenario, side, scenario.side(side), {TimeChoice::End::Slow});
+    const Job quick = job.with(Effort::Sketch);
+    const std::optional<PerSecond> most = highestAffordable([&](PerSecond rate) {
+        const std::optional<DollarsPerHour> price = slow.lowestPrice(quick.at(rate));
+        return price && *price * billingMonth <= budget;
+    });
+    return most ? FleetSearch(quick.at(*most), slow.rules).screened(slow.layouts) : std::nullopt;
+}
+
 } // namespace
 
 std::optional<SidePlan> planWithinBudget(const Job& job, const Scenario& scenario, Side side, Dollars budget) {
     std::optional<SidePlan> plan = largestWithin(job, scenario, side, budget);
     if (!plan || scenario.search.prefer == Preference::Cheapest)
         return plan;
-    // More traffic can make other, costlier types the proven ones, while more of the chosen types are still affordable.
-    Scenario narrowed = scenario;
-    holdFleet(narrowed, plan->option);
-    narrowed.side(side).count = scenario.side(side).count;
-    narrowed.side(side).gatewayCount = scenario.side(side).gatewayCount;
-    std::optional<SidePlan> larger = largestWithin(job, narrowed, side, budget);
-    return larger && larger->option.peak > plan->option.peak ? larger : plan;
+    // The proven fleet for a little more traffic may be a simpler one beyond the budget, which ends that search early.
+    // So the budget is spent on the types that it found, and on those that would carry the most.
+    const auto adopt = [&plan](std::optional<SidePlan> other, double margin) {
+        if (other && other->option.peak > plan->option.peak * margin)
+            plan = std::move(other);
+    };
+    adopt(largestLike(job, scenario, plan->option, budget), 1);
+    if (const std::optional<Option> strongest = strongestWhenSlow(job, scenario, side, budget)) {
+        const ServiceCurve& own = plan->option.service;
+        const bool givesUpMeasured = own.basis == Basis::Measured && strongest->service.basis != Basis::Measured;
+        const double forDoubt = std::max(1.0, strongest->service.highFactor / own.highFactor);
+        adopt(largestLike(job, scenario, *strongest, budget),
+              forDoubt * (givesUpMeasured ? measuredAllowance : simplicityAllowance));
+    }
+    return plan;
 }
 
 } // namespace inferplan

@@ -149,6 +149,21 @@ TEST(Budget, BuysAsMuchTrafficAsAnyCountOfTheSameMachines) {
     }
 }
 
+TEST(Budget, BuysAProvenFleetThatCarriesNearlyAsMuchAsAnyWithTheSameGpu) {
+    Planner planner = builtinPlanner();
+    for (const double budget : {1500.0, 2717.0, 4000.0, 9000.0}) {
+        Scenario scenario = referenceScenario();
+        startAfresh(scenario);
+        scenario.gpu = {.instance = "g5g", .precision = Precision::Fp16};
+        scenario.batching.automatic = false;
+        scenario.goal = {.kind = GoalKind::Carry, .budgetPerMonth = budget};
+        const Option proven = planner.compare(scenario).gpu.value().option;
+        scenario.search.prefer = Preference::Cheapest;
+        EXPECT_LE(proven.cost.perMonth.value, budget);
+        EXPECT_GE(proven.peak / planner.compare(scenario).gpu.value().option.peak, 0.87) << budget;
+    }
+}
+
 TEST(Budget, BelowTheSmallestFleetBuysNone) {
     Scenario scenario = referenceScenario();
     scenario.goal = {.kind = GoalKind::Carry, .budgetPerMonth = 1000}; // Two of each type cost $1,016.
