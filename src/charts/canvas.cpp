@@ -111,7 +111,7 @@ void Canvas::setHighlight(std::optional<QPointF> pixel) {
 
 void Canvas::resize(QSize size) {
     m_size = size;
-    prepare(); // The plot redraws itself when it is resized.
+    prepare();                               // The plot redraws itself when it is resized.
     m_plot->resize(size.expandedTo({1, 1})); // It cannot paint into an empty buffer.
 }
 
