@@ -98,7 +98,7 @@ bool InputPanel::noteDefaultRuntimes() {
         return false;
     bool hasChanged = false;
     for (auto& [side, runtime] : m_defaultRuntimes) {
-        const auto& plan = side == Side::Cpu ? overview->comparison.cpu : overview->comparison.gpu;
+        const auto& plan = overview->comparison.side(side);
         if (plan && !overview->scenario.side(side).runtime)
             hasChanged |= std::exchange(runtime, plan->option.service.runtime) != plan->option.service.runtime;
     }

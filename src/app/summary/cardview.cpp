@@ -144,7 +144,7 @@ void CardView::showPins() {
         if (index >= m_card.pins.size())
             continue;
         const Pin& pin = m_card.pins[index];
-        button.setText(toQt(pin.text).replace(u'&', "&&") + QString(" ✕"));
+        button.setText(menuText(toQt(pin.text)) + QString(" ✕"));
         button.setAccessibleName(tr("Unpin %1").arg(toQt(pin.text)));
         button.setToolTip(plainTooltip(tr("%1 Click to take this pin off.").arg(toQt(pin.meaning))));
         needed += button.sizeHint().width() + m_ui->pinRow->spacing();

@@ -92,6 +92,12 @@ std::vector<Concern> concernsAbout(const Scenario& scenario, const Comparison& c
     return concerns;
 }
 
+template <class Test>
+std::optional<std::size_t> indexOfFirst(std::span<const Option> options, const Test& test) {
+    const auto found = std::ranges::find_if(options, test);
+    return found == options.end() ? std::nullopt : std::optional<std::size_t>(found - options.begin());
+}
+
 /// An autoscaled plan is set against the options at what it really costs.
 bool savesOnThePlan(const Comparison& comparison, const Option& option) {
     const std::optional<Dollars> bill = monthlyBill(comparison);
@@ -109,10 +115,9 @@ std::optional<std::size_t> provenAlternative(const Scenario& scenario, const Com
                                              std::span<const Option> options) {
     if (!comparison.recommended || !hasPins(scenario))
         return std::nullopt;
-    const auto best = std::ranges::find_if(options, [&](const Option& option) {
+    return indexOfFirst(options, [&](const Option& option) {
         return savesOnThePlan(comparison, option) && isAsProven(option, leadingPlan(comparison)->option);
     });
-    return best == options.end() ? std::nullopt : std::optional<std::size_t>(best - options.begin());
 }
 
 bool catalogComesNearer(const Comparison& comparison, std::span<const Option> options) {
@@ -129,10 +134,9 @@ std::optional<std::size_t> measuredAlternative(const Scenario& scenario, const C
     const auto qualifies = [&](const Option& option) {
         return option.meetsTarget() && isOnMeasuredHardware(scenario.model, option, catalog);
     };
-    const auto best = std::ranges::find_if(options, qualifies);
-    if (best == options.end() || (comparison.recommended && qualifies(leadingPlan(comparison)->option)))
+    if (comparison.recommended && qualifies(leadingPlan(comparison)->option))
         return std::nullopt;
-    return best - options.begin();
+    return indexOfFirst(options, qualifies);
 }
 
 /// Returns the best rented fleet when an owned one is recommended, and the other way round. A purchase is not set
@@ -145,11 +149,9 @@ std::optional<std::size_t> otherWayToPay(const Comparison& comparison, std::span
         return option.meetsTarget() &&
                option.servers().instance().ownership.has_value() != chosen.servers().instance().ownership.has_value();
     };
-    auto other = std::ranges::find_if(
-        options, [&](const Option& option) { return isOtherKind(option) && isAsProven(option, chosen); });
-    if (other == options.end())
-        other = std::ranges::find_if(options, isOtherKind);
-    return other == options.end() ? std::nullopt : std::optional<std::size_t>(other - options.begin());
+    const std::optional<std::size_t> proven =
+        indexOfFirst(options, [&](const Option& option) { return isOtherKind(option) && isAsProven(option, chosen); });
+    return proven ? proven : indexOfFirst(options, isOtherKind);
 }
 
 bool pricesAreOld(const Comparison& comparison, Pricing pricing, std::chrono::year_month_day today) {

@@ -221,9 +221,10 @@ Card cardForToday(const Scenario& scenario, const Comparison& comparison) {
     addFleet(card, scenario, *comparison.today);
     card.status = option.meetsTarget() ? Fact{option.run ? phrase("in time") : displayName(option.shortfall)}
                                        : missFact(scenario, option);
-    card.recommended = !keepTodayText(scenario, comparison).empty();
+    const std::string keep = keepTodayText(scenario, comparison);
+    card.recommended = !keep.empty();
     if (card.recommended)
-        card.status = {phrase("keep"), keepTodayText(scenario, comparison), Tone::Good};
+        card.status = {phrase("keep"), keep, Tone::Good};
     card.figures = figuresOf(scenario, *comparison.today, option.cost.perMonth, true);
     return card;
 }

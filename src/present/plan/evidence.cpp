@@ -36,12 +36,6 @@ Table sensitivityTable(const std::vector<Sensitivity>& sensitivities) {
     return table;
 }
 
-/// An amount that rests on estimated batch times is only as good as they are.
-std::string moneyOnBasis(Dollars amount, const Option& option, const Currency& currency) {
-    return option.service.basis == Basis::Estimated ? formatRoughMoney(amount, currency)
-                                                    : formatMoney(amount, currency);
-}
-
 Table pricingTable(const Scenario& scenario, const Comparison& comparison) {
     Table table{{{phrase("Per month")}}};
     for (int pricing = 0; pricing < enumCount<Pricing>; ++pricing)

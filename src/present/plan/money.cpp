@@ -24,6 +24,11 @@ std::string costText(const Scenario& scenario, const SidePlan& plan, Dollars amo
     return isGuess(plan) ? formatRoughMoney(amount, scenario.currency) : formatMoney(amount, scenario.currency);
 }
 
+std::string moneyOnBasis(Dollars amount, const Option& option, const Currency& currency) {
+    return option.service.basis == Basis::Estimated ? formatRoughMoney(amount, currency)
+                                                    : formatMoney(amount, currency);
+}
+
 std::string savingText(const Scenario& scenario, const Comparison& comparison) {
     std::optional<Dollars> saving = monthlySaving(comparison);
     // Under a budget the two fleets carry different traffic, so neither saves on the other.

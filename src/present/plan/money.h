@@ -9,6 +9,9 @@ namespace inferplan {
 /// Formats an amount that depends on a side's size. It is rounded, and says "about", where that size is a guess.
 [[nodiscard]] std::string costText(const Scenario& scenario, const SidePlan& plan, Dollars amount);
 
+/// Formats an amount for an option, which has no range to judge it by. It is rounded whenever the speed is estimated.
+[[nodiscard]] std::string moneyOnBasis(Dollars amount, const Option& option, const Currency& currency);
+
 /// Returns "$1,921 less than today" or the like. It is empty without today's fleet or a recommendation.
 [[nodiscard]] std::string savingText(const Scenario& scenario, const Comparison& comparison);
 

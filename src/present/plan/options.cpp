@@ -6,6 +6,7 @@
 #include "present/format.h"
 #include "present/labels.h"
 #include "present/plan/axes.h"
+#include "present/plan/money.h"
 
 #include "present/plan/optiongroups.h"
 #include <algorithm>
@@ -63,8 +64,7 @@ bool holdsModel(const Option& option) {
 OptionCell costCell(const Option& option, Dollars cost, const Currency& currency) {
     if (!holdsModel(option))
         return missingCell();
-    const bool isGuess = option.service.basis == Basis::Estimated;
-    return {isGuess ? formatRoughMoney(cost, currency) : formatMoney(cost, currency), cost.value};
+    return {moneyOnBasis(cost, option, currency), cost.value};
 }
 
 OptionCell timeCell(Seconds time) {

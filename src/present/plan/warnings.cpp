@@ -85,10 +85,8 @@ std::string checksBeforeAdopting(const Option& option, const Comparison& compari
 }
 
 std::string offerText(const Scenario& scenario, const Option& option) {
-    const bool isEstimated = option.service.basis == Basis::Estimated;
-    const Dollars cost = option.cost.perMonth;
     return phrase("{} in {} for {} a month", fleetName(option), displayName(option.precision),
-                  isEstimated ? formatRoughMoney(cost, scenario.currency) : formatMoney(cost, scenario.currency));
+                  moneyOnBasis(option.cost.perMonth, option, scenario.currency));
 }
 
 Advice cheaperOptionAdvice(const Scenario& scenario, const Comparison& comparison, const Option& best) {

@@ -17,7 +17,7 @@ Comparison planForTwice(Planner& planner, Scenario scenario, bool isAutoscaledTo
         scenario.goal = {};
         setPeakRate(scenario, scenario.traffic.peak * 2);
     }
-    Comparison doubled = planner.compare(scenario);
+    Comparison doubled = planner.chooseFleets(scenario);
     if (ReplayCache replays; isAutoscaledToo)
         addAutoscaledBill(scenario, doubled, replays, control);
     return doubled;
